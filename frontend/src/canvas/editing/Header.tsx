@@ -7,7 +7,7 @@ import { href, navigate } from '@/router'
 import { Button, cn, IconButton, Menu, optionStyle, popupStyle, StatusBadge } from '@/ui'
 import { problemText } from '@/workflows/problems'
 import { titleOf } from '../graph/nodes'
-import { useActions } from './actions'
+import { useActions } from './useActions'
 import { useDocument, useEditor, useEditorState } from './context'
 
 export const Header = memo(function Header() {

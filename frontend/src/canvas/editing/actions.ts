@@ -13,18 +13,16 @@ import {
   Undo2,
   WandSparkles,
 } from 'lucide-react'
-import { useEffect } from 'react'
 import { Workflows } from '@/api'
 import { t } from '@/i18n'
-import { type MenuItem, saveAs, toast } from '@/ui'
-import { useView, type View } from '../board/useView'
+import { saveAs } from '@/ui'
+import type { View } from '../board/useView'
 import { tidy } from '../graph/arrange'
 import { cutWires, removeNodes, wireId } from '../graph/wires'
-import { useEditor } from './context'
 import { type Clip, copySelection, paste } from './copying'
 import type { Editor } from './editor'
 
-interface Action {
+export interface Action {
   label: string
   icon: LucideIcon
   /** The first is the one shown. Mod is Ctrl, or ⌘ on a Mac. */
@@ -42,12 +40,12 @@ export function selectedNode(editor: Editor) {
 }
 
 /** What is run or exported is what is stored, so the edits must get there first. */
-async function saved(editor: Editor): Promise<void> {
+export async function saved(editor: Editor): Promise<void> {
   if (!(await editor.autosave.flush())) throw new Error(t('Your latest edits are not saved yet. Mend that first.'))
 }
 
 /** All that the editor can do. Buttons, menus and keys come from this one table. */
-function actionsOf(editor: Editor, view: View) {
+export function actionsOf(editor: Editor, view: View) {
   const pasting = (clip: Clip | undefined) => clip && paste(editor, clip)
   return {
     undo: { label: t('Undo'), icon: Undo2, keys: ['Mod+Z'], run: () => editor.undo() },
@@ -99,52 +97,4 @@ function actionsOf(editor: Editor, view: View) {
       run: () => saved(editor).then(() => editor.set({ runAsked: true })),
     },
   } satisfies Record<string, Action>
-}
-
-const perform = async (action: Action) => action.run()
-const onMac = navigator.userAgent.includes('Mac')
-
-/** Gives an action as a menu's item, or as an icon button's props. */
-export function useActions() {
-  const actions = actionsOf(useEditor(), useView())
-  const item = (name: keyof typeof actions) => {
-    const action: Action = actions[name]
-    const shortcut = action.keys?.[0]?.replace('Mod+', onMac ? '⌘' : 'Ctrl+')
-    return {
-      label: action.label,
-      icon: action.icon,
-      shortcut,
-      onSelect: () => void perform(action).catch(toast.error),
-    } satisfies MenuItem
-  }
-  const button = (name: keyof typeof actions) => {
-    const { label, icon, shortcut, onSelect } = item(name)
-    return { label, icon, tooltip: shortcut ? `${label} (${shortcut})` : label, onClick: onSelect }
-  }
-  return { item, button }
-}
-
-export function useShortcuts(): void {
-  const editor = useEditor()
-  const view = useView()
-  useEffect(() => {
-    const listen = (event: KeyboardEvent) => {
-      const { target, key, ctrlKey, metaKey, shiftKey, altKey } = event
-      if (!(target instanceof Element) || event.isComposing || altKey) return
-      if (document.querySelector('.react-flow__node.dragging')) return
-      if (target.closest('[role=dialog], [role=alertdialog], [role=menu], [role=listbox]')) return
-      const pressed = `${ctrlKey || metaKey ? 'mod+' : ''}${shiftKey ? 'shift+' : ''}${key.toLowerCase()}`
-      const action = Object.values<Action>(actionsOf(editor, view)).find(({ keys }) =>
-        keys?.some((keys) => keys.toLowerCase() === pressed),
-      )
-      const typing = target.closest('input, textarea, [contenteditable], [role=combobox]')
-      const copyingText = pressed === 'mod+c' && getSelection()?.isCollapsed === false
-      if (!action || (typing && !action.inFields) || copyingText) return
-      event.preventDefault()
-      event.stopPropagation()
-      perform(action).catch(toast.error)
-    }
-    addEventListener('keydown', listen, true)
-    return () => removeEventListener('keydown', listen, true)
-  }, [editor, view])
 }
