@@ -20,6 +20,8 @@ export default defineConfig({
   projects: [
     { name: 'browser', testIgnore: 'window.spec.ts' },
     { name: 'window', testMatch: 'window.spec.ts' },
+    // Measures and prints, and is no part of the tests.
+    { name: 'bench', testMatch: '*.bench.ts', timeout: 300_000, retries: 0 },
   ],
   use: {
     viewport: { width: 1360, height: 860 },
