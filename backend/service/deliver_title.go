@@ -7,16 +7,16 @@ import (
 	"troupe/backend/workflow"
 )
 
-const titleRunes = 120
+const requestRunes = 120
 
-// titleOf tells a run from others of its workflow by the first line of its request, if it has one.
-func titleOf(inputs workflow.Value) string {
+// requestTitle tells a run from others of its workflow by the first line of its request, if it has one.
+func requestTitle(inputs workflow.Value) string {
 	var given struct{ Request string }
 	_ = json.Unmarshal(inputs, &given) // A request that is no text gives no title.
 	line, _, _ := strings.Cut(strings.TrimSpace(given.Request), "\n")
 	title := []rune(strings.Join(strings.Fields(line), " "))
-	if len(title) > titleRunes {
-		title = append(title[:titleRunes-1], '…')
+	if len(title) > requestRunes {
+		title = append(title[:requestRunes-1], '…')
 	}
 	return string(title)
 }
