@@ -1,5 +1,6 @@
 import { Tooltip } from 'radix-ui'
 import { Suspense } from 'react'
+import { useKeys } from '@/actions/useKeys'
 import { useConnection } from '@/api/browser'
 import { AssistantHost } from '@/assistant/AssistantButton'
 import { t } from '@/i18n'
@@ -19,6 +20,7 @@ export function App() {
   const route = useRoute()
   const connection = useConnection()
   const connecting = useConnecting()
+  useKeys()
   return (
     <Tooltip.Provider delayDuration={400}>
       <div className="flex h-full">

@@ -1,0 +1,3 @@
+export { type Action, asButton, asItem, perform, type Table } from './action'
+export { keysText } from './keys'
+export { useOffer } from './offers'

@@ -1,0 +1,43 @@
+import { useEffect, useLayoutEffect, useRef } from 'react'
+import { create } from 'zustand'
+import type { Action, Table } from './action'
+
+interface Offer {
+  current: { title: string; table: () => Table }
+}
+
+interface Watched {
+  subscribe: (listener: () => void) => () => void
+}
+
+/** It changes whenever a table may have. */
+export const useOffers = create<{ offers: Offer[] }>(() => ({ offers: [] }))
+const changed = () => useOffers.setState({})
+
+/**
+ * Offers a table of actions for as long as the component is mounted, under a heading in the palette and the sheet.
+ * `table` is called whenever it is needed. The menus follow each render, and each change of the store `watched`.
+ */
+export function useOffer(title: string, table: () => Table, watched?: Watched): void {
+  const offer = useRef({ title, table })
+  useLayoutEffect(() => {
+    offer.current = { title, table }
+    changed()
+  })
+  useEffect(() => {
+    useOffers.setState(({ offers }) => ({ offers: [...offers, offer] }))
+    return () => useOffers.setState(({ offers }) => ({ offers: offers.filter((other) => other !== offer) }))
+  }, [])
+  useEffect(() => watched?.subscribe(changed), [watched])
+}
+
+export type Offered = Action & { id: string; title: string }
+
+/** All that can be done now, in the order offered. */
+export function offered(): Offered[] {
+  return useOffers
+    .getState()
+    .offers.flatMap(({ current: { title, table } }) =>
+      Object.entries(table()).map(([name, action]) => ({ ...action, id: `${title}/${name}`, title })),
+    )
+}

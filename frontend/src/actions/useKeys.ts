@@ -1,0 +1,37 @@
+import { useEffect } from 'react'
+import { toast } from '@/ui'
+import { perform } from './action'
+import { isPress } from './keys'
+import { offered } from './offers'
+
+export const isField = (element: Element | null) =>
+  Boolean(element?.closest('input, textarea, [contenteditable], [role=combobox]'))
+
+/** What opens over a page has the keyboard to itself. */
+export const isInPopup = (element: Element | null) =>
+  Boolean(element?.closest('[role=dialog], [role=alertdialog], [role=menu], [role=listbox]'))
+
+function listen(event: KeyboardEvent) {
+  const { target } = event
+  if (!(target instanceof Element) || event.isComposing || isInPopup(target)) return
+  if (document.querySelector('.react-flow__node.dragging')) return
+  const copyingText = isPress('Mod+C', event) || isPress('Mod+X', event)
+  if (copyingText && getSelection()?.isCollapsed === false) return
+  const typing = isField(target)
+  const action = offered().findLast(
+    ({ keys, inFields, takesKey }) =>
+      keys?.some((keys) => isPress(keys, event)) && (inFields || !typing) && (takesKey?.(event) ?? true),
+  )
+  if (!action) return
+  event.preventDefault()
+  event.stopPropagation()
+  if (!action.disabled) void perform(action)
+  else if (typeof action.disabled === 'string' && !event.repeat) toast.error(new Error(action.disabled))
+}
+
+export function useKeys(): void {
+  useEffect(() => {
+    addEventListener('keydown', listen, true)
+    return () => removeEventListener('keydown', listen, true)
+  }, [])
+}
