@@ -2,7 +2,7 @@ import { askForPath } from '@/ui/askForPath'
 import * as Desktop from '../../wailsjs/go/app/Desktop'
 import type { service } from '../../wailsjs/go/models'
 import * as Runs from '../../wailsjs/go/service/Runs'
-import { BrowserOpenURL, ClipboardSetText, OnFileDrop, OnFileDropOff } from '../../wailsjs/runtime/runtime'
+import { BrowserOpenURL, ClipboardGetText, ClipboardSetText, OnFileDrop, OnFileDropOff } from '../../wailsjs/runtime/runtime'
 
 /** A file to import: the window knows its path, a browser only its bytes. */
 export type Picked = Pick<service.ImportRequest, 'path' | 'files'>
@@ -21,6 +21,7 @@ interface Host {
   showInFolder(run: string, path: string): Promise<unknown>
   openURL(url: string): void
   copy(text: string): Promise<unknown>
+  readClipboard(): Promise<string>
   /** Calls `take` for the files of each drop, until the returned function is called. */
   onFileDrop(take: (files: Promise<Picked>[]) => void): () => void
 }
@@ -38,6 +39,7 @@ const inWindow: Host = {
   showInFolder: Desktop.ShowInFolder,
   openURL: BrowserOpenURL,
   copy: ClipboardSetText,
+  readClipboard: ClipboardGetText,
   onFileDrop(take) {
     OnFileDrop((_x, _y, paths) => take(paths.filter(Boolean).map((path) => Promise.resolve({ path }))), false)
     // The web view would go to a dropped link, and the window has no way back.
@@ -81,6 +83,7 @@ const inBrowser: Host = {
   showInFolder: (_, path) => inBrowser.copy(path),
   openURL: (url) => void open(url, '_blank', 'noopener,noreferrer'),
   copy: async (text) => navigator.clipboard.writeText(text),
+  readClipboard: async () => navigator.clipboard.readText(),
   onFileDrop(take) {
     const listen = (event: DragEvent) => {
       if (!event.dataTransfer?.types.includes('Files')) return
