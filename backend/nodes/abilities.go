@@ -16,7 +16,7 @@ type Ability struct {
 
 // Abilities lists what a document may do beyond talking to its models.
 func Abilities(doc *workflow.Document) (abilities []Ability) {
-	for node := range workflow.Walk(doc.Nodes) {
+	for node := range workflow.Enabled(doc.Nodes) {
 		first := len(abilities)
 		add := func(kind, format string, args ...any) {
 			if ability := (Ability{kind, node.ID, fmt.Sprintf(format, args...)}); !slices.Contains(abilities[first:], ability) {

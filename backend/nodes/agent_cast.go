@@ -56,7 +56,7 @@ func watchesWorkspace(doc *workflow.Document, node *workflow.Node) bool {
 
 // anyWrites reports whether a document may change the workspace, so that a gate which starts first has a diff to judge.
 func anyWrites(doc *workflow.Document) bool {
-	for node := range workflow.Walk(doc.Nodes) {
+	for node := range workflow.Enabled(doc.Nodes) {
 		if isCommand(node) || node.CallsModels() && writes(doc, node) {
 			return true
 		}

@@ -11,7 +11,14 @@ import (
 
 // Check finds the faults in a document's code, placeholders and schemas, without running any.
 func Check(doc *workflow.Document) (problems []workflow.Problem) {
+	enabled := map[*workflow.Node]bool{}
+	for node := range workflow.Enabled(doc.Nodes) {
+		enabled[node] = true
+	}
 	visitWithAncestry(doc.Nodes, nil, func(node *workflow.Node, follows func(string) bool) {
+		if !enabled[node] {
+			return
+		}
 		report := func(field string, err error) {
 			if err != nil {
 				problems = append(problems, workflow.Problem{Node: node.ID, Field: field, Message: in(field, err).Error()})

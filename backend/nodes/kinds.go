@@ -36,7 +36,7 @@ var kinds = map[string]kind{
 
 // Traits tells the engine about a node.
 func (r *Run) Traits(doc *workflow.Document, node *workflow.Node) engine.Traits {
-	if traits := kinds[node.Kind].traits; traits != nil {
+	if traits := kinds[node.Kind].traits; traits != nil && !node.Disabled {
 		return traits(r, doc, node)
 	}
 	return engine.Traits{}

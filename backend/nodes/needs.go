@@ -39,7 +39,7 @@ func Needs(doc *workflow.Document) (needs []Need) {
 	if doc.Isolation != "" {
 		needs = append(needs, Need{Kind: NeedsWorkspace, Field: "isolation"})
 	}
-	for node := range workflow.Walk(doc.Nodes) {
+	for node := range workflow.Enabled(doc.Nodes) {
 		add := func(kind NeedKind, name, field string) { needs = append(needs, Need{kind, name, node.ID, field}) }
 		eachSource(node, func(each source) {
 			if each.form != script.Template && !isCommand(node) {

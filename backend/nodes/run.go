@@ -107,6 +107,10 @@ func (r *Run) Run(ctx context.Context, step *engine.Step) engine.Outcome {
 }
 
 func (w *work) do(ctx context.Context) (outcome engine.Outcome, err error) {
+	if w.Node.Disabled {
+		w.Detail.Disabled = true
+		return engine.Outcome{Output: w.Input, Reused: w.Earlier != nil}, nil
+	}
 	kind := kinds[w.Node.Kind]
 	if w.Fresh || w.Interrupted && w.State == nil {
 		w.earlier = w.Earlier

@@ -59,7 +59,7 @@ func (c *core) resumption(earlier *store.Run, request ResumeRequest) (*resumptio
 	}
 	next := &resumption{order: order, stored: &store.Workflow{}, ready: &prepared{snapshot: order.Snapshot, needs: needsOf(order.Snapshot)}}
 	next.run = &store.Run{
-		Workflow: earlier.Workflow, WorkflowID: earlier.WorkflowID, Trigger: earlier.Trigger, Card: earlier.Card,
+		Workflow: earlier.Workflow, WorkflowID: earlier.WorkflowID, Trigger: earlier.Trigger, Card: earlier.Card, Title: earlier.Title,
 		ScheduleID: earlier.ScheduleID, ResumedFrom: earlier.ID, Workspace: earlier.Workspace, Worked: earlier.Worked,
 	}
 	if request.Latest || request.File != "" {

@@ -179,6 +179,7 @@ func (c *core) checkWorkspace(folder string) (string, error) {
 
 // create stores a run and sets it going. If given, claim shares the transaction, and may refuse it.
 func (c *core) create(run *store.Run, order *store.Order, claim func(*store.Store) error) error {
+	run.Title = cmp.Or(run.Title, requestTitle(order.Inputs))
 	needs := needsOf(order.Snapshot)
 	equipped, problems, err := c.equip(order.Snapshot, needs)
 	if err != nil {

@@ -13,15 +13,18 @@ type RunSummary struct {
 	ID       string `json:"id"`
 	Workflow string `json:"workflow"`
 	// WorkflowID is empty for a run of a file. The workflow may since have been deleted.
-	WorkflowID  string          `json:"workflowId,omitempty"`
-	Status      workflow.Status `json:"status"`
-	Trigger     string          `json:"trigger"`
-	ResumedFrom *string         `json:"resumedFrom"`
-	ContinuedAs string          `json:"continuedAs,omitempty"`
-	StartedAt   time.Time       `json:"startedAt" ts_type:"string"`
-	EndedAt     time.Time       `json:"endedAt,omitzero" ts_type:"string"`
-	Usage       workflow.Usage  `json:"usage"`
-	CostUSD     *float64        `json:"costUsd"`
+	WorkflowID string `json:"workflowId,omitempty"`
+	// Title says what the run is about, where its workflow's name does not.
+	Title  string          `json:"title,omitempty"`
+	Status workflow.Status `json:"status"`
+	// Trigger says what started the run. It is "trial" for a trial from the editor.
+	Trigger     string         `json:"trigger"`
+	ResumedFrom *string        `json:"resumedFrom"`
+	ContinuedAs string         `json:"continuedAs,omitempty"`
+	StartedAt   time.Time      `json:"startedAt" ts_type:"string"`
+	EndedAt     time.Time      `json:"endedAt,omitzero" ts_type:"string"`
+	Usage       workflow.Usage `json:"usage"`
+	CostUSD     *float64       `json:"costUsd"`
 	// Error is why the run failed, and FailedStep the path of the step at fault.
 	Error      *workflow.Failure `json:"error"`
 	FailedStep string            `json:"failedStep,omitempty"`
@@ -82,6 +85,9 @@ type Card struct {
 	Rounds     int              `json:"rounds,omitempty"`
 	Overridden bool             `json:"overridden,omitempty"`
 	Reused     bool             `json:"reused,omitempty"`
+	// Disabled and Pinned mean that the node did not run.
+	Disabled bool `json:"disabled,omitempty"`
+	Pinned   bool `json:"pinned,omitempty"`
 	// Children counts a loop's rounds so far, and Settled those that have ended.
 	Children  int            `json:"children,omitempty"`
 	Settled   int            `json:"settled,omitempty"`

@@ -33,7 +33,15 @@ type Run struct {
 	Key        string
 	// Card is the person's card that the run works on, if any.
 	Card string
+	// Title says what the run is about, where its workflow's name does not.
+	Title string
 }
+
+// TrialTrigger is the Trigger of a run that tries a part of a workflow from the editor.
+const TrialTrigger = "trial"
+
+// IsTrial reports whether the run is a trial, or continues one.
+func (r *Run) IsTrial() bool { return r.Trigger == TrialTrigger }
 
 // Order is all that a run is given when it starts. It never changes.
 type Order struct {

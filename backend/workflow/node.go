@@ -8,6 +8,7 @@ type Node struct {
 	Kind      string   `json:"kind" doc:"What the node does."`
 	Title     string   `json:"title,omitempty" doc:"Shown on the card."`
 	DependsOn []string `json:"dependsOn,omitempty" doc:"Nodes of the same graph, or ports of them (check.true)."`
+	Disabled  bool     `json:"disabled,omitempty" doc:"The node does nothing, and hands its input on. Not for triggers, schedules, branches, approvals or start: gate."`
 
 	Text    string `json:"text,omitempty" kinds:"trigger schedule note" doc:"A trigger's output, in place of the run's inputs; a note's words."`
 	Webhook bool   `json:"webhook,omitempty" kinds:"trigger" doc:"Marks the trigger as a webhook's."`
@@ -26,7 +27,7 @@ type Node struct {
 	Schema          Value  `json:"schema,omitempty" ts_type:"unknown" kinds:"agent" doc:"A JSON Schema that the output must fit."`
 	MaxRetries      *int   `json:"maxRetries,omitempty" kinds:"agent team" doc:"Retries in a row after an infrastructure failure, at most 2."`
 	MaxTurns        int    `json:"maxTurns,omitempty" kinds:"agent team" doc:"Default: 100."`
-	Isolation       string `json:"isolation,omitempty" kinds:"agent" enum:"worktree" doc:"With worktree, the agent works in a copy of the run's branch, which is merged back when it succeeds."`
+	Isolation       string `json:"isolation,omitempty" kinds:"agent team" enum:"worktree" doc:"With worktree, the agent works in a copy of the run's branch, which is merged back when it succeeds."`
 
 	MaxMembers    int    `json:"maxMembers,omitempty" kinds:"team" doc:"Default: 8."`
 	MemberModel   string `json:"memberModel,omitempty" kinds:"team" doc:"provider/model for the members. Absent: their role's, or the captain's."`
@@ -114,12 +115,20 @@ func (n *Node) Gated() bool {
 
 // Walk yields each node of a graph and of the bodies within it, outer ones first.
 func Walk(nodes []Node) iter.Seq[*Node] {
-	return func(yield func(*Node) bool) { walk(nodes, yield) }
+	return func(yield func(*Node) bool) { walk(nodes, true, yield) }
 }
 
-func walk(nodes []Node, yield func(*Node) bool) bool {
+// Enabled is Walk without the disabled nodes and their bodies.
+func Enabled(nodes []Node) iter.Seq[*Node] {
+	return func(yield func(*Node) bool) { walk(nodes, false, yield) }
+}
+
+func walk(nodes []Node, all bool, yield func(*Node) bool) bool {
 	for i := range nodes {
-		if !yield(&nodes[i]) || !walk(nodes[i].Body, yield) {
+		if nodes[i].Disabled && !all {
+			continue
+		}
+		if !yield(&nodes[i]) || !walk(nodes[i].Body, all, yield) {
 			return false
 		}
 	}

@@ -32,6 +32,12 @@ type Detail struct {
 	RanWith    *RanWith `json:"ranWith"`
 	Rounds     []Round  `json:"rounds"`
 	Overridden bool     `json:"overridden"`
+	// Disabled means that the node did nothing, and handed its input on.
+	Disabled bool `json:"disabled,omitempty"`
+	// Pinned means that in this trial the node did not run: a person chose its output.
+	Pinned bool `json:"pinned,omitempty"`
+	// KeptFrom is the run whose output this trial took, in place of running the node.
+	KeptFrom string `json:"keptFrom,omitempty"`
 	// Phase is what a running agent is at: working, checking or reviewing.
 	Phase string `json:"phase,omitempty"`
 	// Task is an agent's or a team's work as the Board shows it.

@@ -43,7 +43,7 @@ func (v *validator) graph(nodes []Node, at place, depth int) {
 			v.starter(n, nodeAt, depth)
 		}
 		waitsFor[i] = v.dependencies(n, nodeAt.in("dependsOn"), index)
-		if known && (n.Kind == "loop" || n.Kind == "while") {
+		if known && !n.Disabled && (n.Kind == "loop" || n.Kind == "while") {
 			v.graph(n.Body, nodeAt.in("body"), depth+1)
 		}
 	}

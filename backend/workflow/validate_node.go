@@ -52,6 +52,13 @@ func (v *validator) node(n *Node, at place) bool {
 	}
 	object := reflect.ValueOf(n).Elem()
 	v.fields(object, n.Kind, at)
+	if n.Disabled {
+		if fault := disablingFault(n); fault != "" {
+			v.report(at.in("disabled"), "%s", fault)
+		}
+		// It may be unfinished, since it does not run.
+		return true
+	}
 	if key := requiredKey(n.Kind); key != "" {
 		if isBlank(object.Field(layoutOf(object.Type()).byKey[key][0].index).String()) {
 			v.report(at.in(key), "%s is required in %s nodes", key, n.Kind)
@@ -92,6 +99,25 @@ func (v *validator) node(n *Node, at place) bool {
 		}
 	}
 	return true
+}
+
+// disablingFault is set where handing the input on would pass for a decision that nobody made.
+func disablingFault(n *Node) string {
+	switch {
+	case n.Kind == "trigger":
+		return "a trigger starts the run, so it cannot be disabled"
+	case n.Kind == "schedule":
+		return "a schedule cannot be disabled here; turn it off on the Schedules page"
+	case n.Kind == "approval":
+		return "an approval cannot be disabled: what follows it would run as if approved"
+	case n.Branches():
+		return "a branch cannot be disabled: there would be no port to take"
+	case n.Start == "gate":
+		return "a node with start: gate cannot be disabled: the work before it would go on as if it had passed"
+	case n.Kind == "note":
+		return "a note never runs, so it cannot be disabled"
+	}
+	return ""
 }
 
 func kindFault(kind string) string {

@@ -101,6 +101,8 @@ export namespace service {
 	    rounds?: number;
 	    overridden?: boolean;
 	    reused?: boolean;
+	    disabled?: boolean;
+	    pinned?: boolean;
 	    children?: number;
 	    settled?: number;
 	    startedAt: string;
@@ -387,6 +389,7 @@ export namespace service {
 	    id: string;
 	    workflow: string;
 	    workflowId?: string;
+	    title?: string;
 	    status: string;
 	    trigger: string;
 	    resumedFrom?: string;
@@ -449,6 +452,7 @@ export namespace service {
 	    id: string;
 	    workflow: string;
 	    workflowId?: string;
+	    title?: string;
 	    status: string;
 	    trigger: string;
 	    resumedFrom?: string;
@@ -476,6 +480,7 @@ export namespace service {
 	    id: string;
 	    workflow: string;
 	    workflowId?: string;
+	    title?: string;
 	    status: string;
 	    trigger: string;
 	    resumedFrom?: string;
@@ -588,6 +593,9 @@ export namespace service {
 	    ranWith?: workflow.RanWith;
 	    rounds: workflow.Round[];
 	    overridden: boolean;
+	    disabled?: boolean;
+	    pinned?: boolean;
+	    keptFrom?: string;
 	    phase?: string;
 	    task?: workflow.Task;
 	    log?: string;
@@ -808,6 +816,7 @@ export namespace workflow {
 	    kind: string;
 	    title?: string;
 	    dependsOn?: string[];
+	    disabled?: boolean;
 	    text?: string;
 	    webhook?: boolean;
 	    cron?: string;
@@ -995,6 +1004,9 @@ export namespace workflow {
 	    ranWith?: RanWith;
 	    rounds: Round[];
 	    overridden: boolean;
+	    disabled?: boolean;
+	    pinned?: boolean;
+	    keptFrom?: string;
 	    phase?: string;
 	    task?: Task;
 	    log?: string;
