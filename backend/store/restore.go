@@ -111,8 +111,7 @@ func (u *Unpacked) check() error {
 		return errors.Unwrap(err)
 	}
 	defer func() { _ = opened.Close() }()
-	var verdict string
-	if err := opened.reader.Raw("PRAGMA quick_check").Row().Scan(&verdict); err != nil || verdict != "ok" {
+	if opened.checkDatabase() != nil {
 		return errDamaged
 	}
 	return nil
@@ -185,18 +184,27 @@ func merge(from, to string) (spare []string, err error) {
 func (s *Store) replaceRows(tx *gorm.DB, vaults []Vault) error {
 	var tables, topics []string
 	var workspaces []Run
+	var triggers []struct{ Name, SQL string }
 	// An empty list would read as NULL, which matches no row either way.
 	spared := append([]Vault{""}, vaults...)
 	err := errors.Join(
 		tx.Exec("PRAGMA defer_foreign_keys = ON").Error,
 		tx.Raw("SELECT name FROM main.sqlite_schema WHERE type = 'table' AND name NOT IN ('changes', 'shelved', 'sqlite_sequence')").Scan(&tables).Error,
+		tx.Raw("SELECT name, sql FROM main.sqlite_schema WHERE type = 'trigger'").Scan(&triggers).Error,
 		tx.Raw("SELECT topic FROM main.changes UNION SELECT topic FROM backup.changes WHERE topic NOT LIKE 'run:%'").Scan(&topics).Error,
 		tx.Exec("DELETE FROM main.shelved WHERE shelf NOT IN ?", spared).Error,
 		tx.Exec("INSERT INTO main.shelved SELECT * FROM backup.shelved WHERE shelf NOT IN ?", spared).Error)
+	// The backup already holds what its triggers made of its rows.
+	for _, trigger := range triggers {
+		err = errors.Join(err, tx.Exec(fmt.Sprintf("DROP TRIGGER main.%q", trigger.Name)).Error)
+	}
 	for _, statement := range []string{"DELETE FROM main.%[1]q", "INSERT INTO main.%[1]q SELECT * FROM backup.%[1]q"} {
 		for _, table := range tables {
 			err = errors.Join(err, tx.Exec(fmt.Sprintf(statement, table)).Error)
 		}
+	}
+	for _, trigger := range triggers {
+		err = errors.Join(err, tx.Exec(trigger.SQL).Error)
 	}
 	// Versions count this database's changes, and a run's own folder is in this data folder now.
 	err = errors.Join(err, tx.Exec("UPDATE main.steps SET version = 1").Error, tx.Distinct("workspace").Find(&workspaces).Error)

@@ -49,6 +49,11 @@ func (s *Store) Runs(filter RunFilter) (runs []Run, err error) {
 		query = query.Limit(filter.Limit)
 	}
 	err = query.Find(&runs).Error
+	s.markOwnerless(runs)
+	return runs, err
+}
+
+func (s *Store) markOwnerless(runs []Run) {
 	for i := range runs {
 		if runs[i].Status != workflow.Running {
 			continue
@@ -58,7 +63,6 @@ func (s *Store) Runs(filter RunFilter) (runs []Run, err error) {
 			runs[i].Status = workflow.Interrupted
 		}
 	}
-	return runs, err
 }
 
 // LastRuns lists the newest run of each stored workflow.

@@ -16,6 +16,8 @@ type Step struct {
 	Version int
 	// Preview is the start of the output.
 	Preview string
+	// OutputKey is the same for two steps exactly when their outputs are.
+	OutputKey string
 }
 
 // Steps lists all of a run's steps, with their outputs.
@@ -97,7 +99,7 @@ func (s *Store) steps(run *Run, query *gorm.DB, withOutputs bool) ([]Step, error
 		}
 		total := spent[each.Path]
 		each.Node, each.Version, each.Status, each.Output = row.Node, row.Version, row.Status, outputs[row.Output]
-		each.Usage, each.CostUSD = total.Usage, total.CostUSD()
+		each.Usage, each.CostUSD, each.OutputKey = total.Usage, total.CostUSD(), row.Output
 		if !withOutputs {
 			each.Preview = preview(row.Output)
 		} else if each.Output == nil {
