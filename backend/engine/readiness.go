@@ -39,7 +39,7 @@ func rule(plan *workflow.Plan, node int, steps []standing, rejections []int, fir
 	for _, edge := range needs {
 		switch from := steps[edge.From]; {
 		case from.blocks():
-			return ruling{workflow.Blocked, fmt.Sprintf("It depends on %s, which failed.", from.cause), from.cause}
+			return ruling{workflow.Blocked, fmt.Sprintf("It depends on %s, which failed.", named(plan, from.cause)), from.cause}
 		case from.feeds(edge):
 			live = append(live, edge)
 		case from.status == "":
@@ -50,7 +50,7 @@ func rule(plan *workflow.Plan, node int, steps []standing, rejections []int, fir
 	case !settled:
 		return ruling{status: workflow.Pending}
 	case this.IsTrigger() && this.ID != fired:
-		return skip("The run was started by %s.", fired)
+		return skip("The run was started by %s.", named(plan, fired))
 	case len(needs) == 0:
 		return ruling{status: workflow.Running, why: "It has nothing to wait for."}
 	case len(live) == 0:
@@ -64,7 +64,7 @@ func rule(plan *workflow.Plan, node int, steps []standing, rejections []int, fir
 	}
 	for _, approval := range rejections {
 		if plan.NeedsApproval(node, approval) {
-			return skip("%s was rejected.", plan.Nodes[approval].ID)
+			return skip("%s was rejected.", quoted(plan.Nodes[approval]))
 		}
 	}
 	return ruling{status: workflow.Running, why: "It follows " + names(plan, live) + "."}
@@ -75,18 +75,31 @@ func skip(format string, args ...any) ruling {
 }
 
 func whyDead(plan *workflow.Plan, edge workflow.Edge, steps []standing) string {
-	id := plan.Nodes[edge.From].ID
+	name := quoted(plan.Nodes[edge.From])
 	if from := steps[edge.From]; from.status == workflow.Succeeded {
-		return fmt.Sprintf("%s took %q, not %q.", id, from.port, edge.Port)
+		return fmt.Sprintf("%s took “%s”, not “%s”.", name, from.port, edge.Port)
 	}
-	return id + " was skipped."
+	return name + " was skipped."
+}
+
+func quoted(node *workflow.Node) string { return "“" + node.Caption() + "”" }
+
+func named(plan *workflow.Plan, id string) string {
+	if i, known := plan.Index(id); known {
+		return quoted(plan.Nodes[i])
+	}
+	return id
 }
 
 func names(plan *workflow.Plan, edges []workflow.Edge) string {
 	const most = 4
 	var list []string
 	for _, edge := range edges[:min(len(edges), most)] {
-		list = append(list, strings.TrimSuffix(plan.Nodes[edge.From].ID+"."+edge.Port, "."))
+		name := quoted(plan.Nodes[edge.From])
+		if edge.Port != "" {
+			name += " (" + edge.Port + ")"
+		}
+		list = append(list, name)
 	}
 	if len(edges) > most {
 		return fmt.Sprintf("%s and %d more", strings.Join(list, ", "), len(edges)-most)

@@ -74,10 +74,24 @@ func eachRow(query *gorm.DB, read func(*sql.Rows) error) error {
 
 // NoteSpending enters a call that belongs to no run and to no conversation with the assistant.
 func (s *Store) NoteSpending(role, model string, usage workflow.Usage, costUSD *float64) error {
-	return s.write(func(tx *gorm.DB) error {
-		return tx.Exec("INSERT INTO spending VALUES (unixepoch(), '', '', ?, ?, ?, ?, ?, ?, ?, ?)",
-			role, model, usage.Input, usage.CacheRead, usage.CacheWrite, usage.Output, usage.Calls, costUSD).Error
-	})
+	spent := call{At: time.Now().Unix(), Role: role, Model: model, Usage: usage, CostUSD: costUSD}
+	return s.write(func(tx *gorm.DB) error { return enterCalls(tx, &Run{}, []call{spent}) })
+}
+
+// enterCalls adds calls to the ledger, in the transaction that stores them.
+func enterCalls(tx *gorm.DB, run *Run, calls []call) error {
+	const enter = `INSERT INTO ledger VALUES (? / 900 * 900, ?, ?, ?, ?, ?, ?, ?, ?, ?, ifnull(?, 0), ?)
+		ON CONFLICT DO UPDATE SET input = input + excluded.input, cache_read = cache_read + excluded.cache_read,
+			cache_write = cache_write + excluded.cache_write, output = output + excluded.output, calls = calls + excluded.calls,
+			known_usd = known_usd + excluded.known_usd, unpriced = unpriced + excluded.unpriced`
+	for _, c := range calls {
+		u := c.Usage
+		err := tx.Exec(enter, c.At, run.WorkflowID, run.Workflow, c.Role, c.Model, u.Input, u.CacheRead, u.CacheWrite, u.Output, u.Calls, c.CostUSD, c.CostUSD == nil).Error
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // FirstVerdict is what a gate first decided about a step's work, or empty. A round that broke down decided nothing.
@@ -90,6 +104,7 @@ func FirstVerdict(rounds []workflow.Round) workflow.Verdict {
 }
 
 // noteFirstVerdicts counts each piece of work once: a continuation that takes a step up, or reuses it, inherits its verdict.
+// Trials are left out.
 func noteFirstVerdicts(tx *gorm.DB, run *Run, records []engine.Record) error {
 	const note = `WITH RECURSIVE earlier (id) AS (SELECT ?1 UNION SELECT resumed_from FROM runs JOIN earlier USING (id))
 		INSERT OR IGNORE INTO first_verdicts VALUES (?2, ?3, ?4,
@@ -99,7 +114,7 @@ func noteFirstVerdicts(tx *gorm.DB, run *Run, records []engine.Record) error {
 	for i := range records {
 		record := &records[i]
 		verdict := FirstVerdict(record.Rounds)
-		if verdict == "" || record.RanWith == nil {
+		if verdict == "" || record.RanWith == nil || run.IsTrial() {
 			continue
 		}
 		// GORM does not know numbered parameters.

@@ -65,13 +65,13 @@ func (s *Store) markOwnerless(runs []Run) {
 	}
 }
 
-// LastRuns lists the newest run of each stored workflow.
+// LastRuns lists the newest run of each stored workflow, trials aside.
 func (s *Store) LastRuns() (runs []Run, err error) {
 	if err := s.Reap(); err != nil {
 		return nil, err
 	}
-	const newest = "SELECT (SELECT max(number) FROM runs WHERE workflow_id = workflows.id) FROM workflows"
-	err = s.reader.Find(&runs, "number IN ("+newest+")").Error
+	const newest = "SELECT (SELECT max(number) FROM runs WHERE workflow_id = workflows.id AND \"trigger\" != ?) FROM workflows"
+	err = s.reader.Find(&runs, "number IN ("+newest+")", TrialTrigger).Error
 	return runs, err
 }
 

@@ -10,13 +10,13 @@ import (
 
 // Mark is the little that a timeline needs of a step, and is far quicker to read than a Step.
 type Mark struct {
-	Graph, Node, Kind, Role string          `json:"-"`
-	Status                  workflow.Status `json:"-"`
-	Title, Phase            string
-	Reused, Pinned          bool
-	StartedAt, EndedAt      time.Time
-	Children                int
-	Rounds                  []struct {
+	Graph, Node, Kind, Role  string          `json:"-"`
+	Status                   workflow.Status `json:"-"`
+	Title, Phase             string
+	Reused, Pinned, Disabled bool
+	StartedAt, EndedAt       time.Time
+	Children                 int
+	Rounds                   []struct {
 		Verdict  workflow.Verdict
 		Reviewer *struct{ Role string }
 	}

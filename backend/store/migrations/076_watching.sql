@@ -16,25 +16,12 @@ CREATE TABLE ledger (
   PRIMARY KEY (at, workflow_id, workflow, role, model)
 ) WITHOUT ROWID;
 
--- The one way into the ledger.
-CREATE VIEW spending (at, workflow_id, workflow, role, model, input, cache_read, cache_write, output, calls, cost_usd) AS
-  SELECT at, workflow_id, workflow, role, model, input, cache_read, cache_write, output, calls, known_usd FROM ledger;
-
-CREATE TRIGGER spending_adds_up INSTEAD OF INSERT ON spending BEGIN
-  INSERT INTO ledger VALUES (NEW.at / 900 * 900, NEW.workflow_id, NEW.workflow, NEW.role, NEW.model,
-    NEW.input, NEW.cache_read, NEW.cache_write, NEW.output, NEW.calls, ifnull(NEW.cost_usd, 0), iif(NEW.cost_usd IS NULL, max(NEW.calls, 1), 0))
+CREATE TRIGGER chat_calls_enter_the_ledger AFTER INSERT ON chat_calls BEGIN
+  INSERT INTO ledger VALUES (unixepoch() / 900 * 900, '', '', '', NEW.model,
+    NEW.input, NEW.cache_read, NEW.cache_write, NEW.output, NEW.calls, ifnull(NEW.cost_usd, 0), NEW.cost_usd IS NULL)
   ON CONFLICT DO UPDATE SET input = input + excluded.input, cache_read = cache_read + excluded.cache_read,
     cache_write = cache_write + excluded.cache_write, output = output + excluded.output, calls = calls + excluded.calls,
     known_usd = known_usd + excluded.known_usd, unpriced = unpriced + excluded.unpriced;
-END;
-
-CREATE TRIGGER calls_are_spending AFTER INSERT ON calls BEGIN
-  INSERT INTO spending SELECT NEW.at, workflow_id, workflow, NEW.role, NEW.model,
-    NEW.input, NEW.cache_read, NEW.cache_write, NEW.output, NEW.calls, NEW.cost_usd FROM runs WHERE number = NEW.run;
-END;
-
-CREATE TRIGGER chat_calls_are_spending AFTER INSERT ON chat_calls BEGIN
-  INSERT INTO spending VALUES (unixepoch(), '', '', '', NEW.model, NEW.input, NEW.cache_read, NEW.cache_write, NEW.output, NEW.calls, NEW.cost_usd);
 END;
 
 -- What a step's gate said first. It outlives its run. One that is inherited came with the step from an earlier run.
