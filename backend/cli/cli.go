@@ -65,10 +65,13 @@ func (a *app) root() *cobra.Command {
 	}
 	group("Runs", a.run(), a.resume(), a.cancel(), a.runs(), a.show(), a.inbox(), a.answer())
 	group("From a sentence to a commit", a.deliver(), a.branch())
-	group("Workflows", a.validate(), a.importFile(), a.export())
+	group("Workflows", a.validate(), a.importFile(), a.export(),
+		a.workflows().commands(a, "List and delete stored workflows"), a.roles().commands(a, "List and delete the library's roles"))
 	group("Unattended runs", a.schedule(), a.webhook(), a.serve(), a.mcp(), a.backgroundService())
-	group("Setting up", parent("provider", "Connect a service that has models", a.providerAdd()),
-		parent("secret", "Store a secret for workflows to use", a.secretSet()), a.backup(), a.restore())
+	group("Setting up", a.providers().commands(a, "Connect, list and delete services that have models", a.providerAdd()),
+		a.secrets().commands(a, "Store, list and delete secrets for workflows to use", a.secretSet()), a.backup(), a.restore(), a.doctor())
+	a.offerVersion(root)
+	a.completeArguments(root)
 	return root
 }
 

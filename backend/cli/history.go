@@ -16,7 +16,7 @@ const runsOnAScreen = 20
 
 func (a *app) runs() *cobra.Command {
 	var query service.RunQuery
-	command := a.command("runs", "List runs, newest first", func([]string) error {
+	command := a.command("runs", "List runs, newest first, or delete one", func([]string) error {
 		if query.Limit < 0 {
 			return badInput("--limit cannot be less than 0.")
 		}
@@ -36,6 +36,12 @@ func (a *app) runs() *cobra.Command {
 		})
 	})
 	command.Flags().IntVar(&query.Limit, "limit", 0, "list only the newest `N`")
+	command.AddCommand(a.command("delete RUN", "Delete a run that has ended, with its files", func(args []string) error {
+		if err := a.Runs.Delete(args[0]); err != nil {
+			return err
+		}
+		return a.print(map[string]string{"id": args[0]}, func() { a.out.line(plain.of("Deleted the run " + args[0] + ".")) })
+	}))
 	return command
 }
 

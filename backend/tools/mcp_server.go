@@ -15,6 +15,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"troupe/backend/about"
 	"troupe/backend/sandbox"
 )
 
@@ -131,7 +132,7 @@ func (s filledServer) connect(ctx context.Context) (*connection, error) {
 }
 
 func (c *connection) open(ctx context.Context, transport mcp.Transport) (err error) {
-	client := mcp.NewClient(&mcp.Implementation{Name: "troupe", Version: "1"}, &mcp.ClientOptions{Capabilities: &mcp.ClientCapabilities{}})
+	client := mcp.NewClient(&mcp.Implementation{Name: "troupe", Version: about.Version}, &mcp.ClientOptions{Capabilities: &mcp.ClientCapabilities{}})
 	if c.session, err = client.Connect(ctx, transport, nil); err != nil {
 		return err
 	}
