@@ -1,4 +1,7 @@
-# What build/run and build/test share. Source it from the project's root.
+# shellcheck shell=bash
+# What the scripts here share. Source it from the project's root.
+
+all=()
 
 say() { printf '\n== %s\n' "$*"; }
 die() {
@@ -9,6 +12,17 @@ has() { command -v "$1" >/dev/null; }
 
 has go || die "Troupe needs Go to build. Install it, then run this again."
 has npm || die "Troupe needs Node.js 20.19 or later to build. Install it, then run this again."
+
+# choose NOUN NAME...: sets chosen to the names, which must be among all, or to all if there is none.
+choose() {
+  local name
+  chosen=("${all[@]}")
+  (($# == 1)) || chosen=("${@:2}")
+  for name in "${chosen[@]}"; do
+    [[ " ${all[*]} " == *" $name "* ]] || die "There is no $1 named $name here. The ${1}s: ${all[*]}"
+  done
+}
+is_chosen() { [[ " ${chosen[*]} " == *" $1 "* ]]; }
 
 missing=()
 
@@ -42,9 +56,10 @@ install_missing() {
   fi
 }
 
-# Leaves the window and the troupe command in build/bin, each with the interface inside.
-build_all() {
-  env -u TROUPE_WEB npm --prefix frontend run --silent build -- --logLevel error &&
-    CGO_ENABLED=0 go build -ldflags '-s -w' -o build/bin/ ./backend/cmd/troupe &&
-    go tool wails build -s -skipbindings -m -nosyncgomod -v 0
-}
+build_interface() { env -u TROUPE_WEB npm --prefix frontend run --silent build -- --logLevel error; }
+# The interface goes inside both programs, so build it first.
+build_command() { CGO_ENABLED=0 go build -ldflags '-s -w' -o "$1" ./backend/cmd/troupe; }
+build_window() { go tool wails build -s -skipbindings -m -nosyncgomod -v 0 "$@"; }
+
+# Leaves the window and the troupe command in build/bin.
+build_all() { build_interface && build_command build/bin/ && build_window; }
