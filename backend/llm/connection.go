@@ -17,6 +17,8 @@ import (
 
 	"github.com/openai/openai-go/v3/packages/ssestream"
 	"github.com/tidwall/gjson"
+
+	"troupe/backend/workflow"
 )
 
 const (
@@ -24,6 +26,8 @@ const (
 	maxDocumentBytes = 32 << 20
 	// A connection is kept only if its body is read to the end, which comes just after the last event.
 	drainTime = 100 * time.Millisecond
+	// anthropicVersion is the one that version 2 of Anthropic's own SDK sends, with the key as a bearer token.
+	anthropicVersion = "2026-10-21"
 )
 
 var httpClient = sync.OnceValue(func() *http.Client {
@@ -55,7 +59,7 @@ type connection struct {
 	name, key string
 	// base has no query, which may hold a secret, and so is fit to show.
 	base, query string
-	send        sender
+	header      http.Header
 	silence     time.Duration
 	// hangsUp is set for llama.cpp, which promises to keep a connection and then closes it after a stream.
 	hangsUp atomic.Bool
@@ -65,14 +69,28 @@ func connect(config Config, address url.URL) *connection {
 	c := &connection{name: config.Name, key: config.Key, query: address.RawQuery, silence: localSilence}
 	address.RawQuery, address.Fragment = "", ""
 	c.base = address.String()
-	c.send = newSender(config.Kind, c.base+"/", config.Key, c)
+	c.header = http.Header{"Accept": {"application/json"}, "Content-Type": {"application/json"}, "User-Agent": {"Troupe"}}
+	if c.key != "" {
+		c.header.Set("Authorization", "Bearer "+c.key)
+	}
+	if config.Kind == Anthropic {
+		c.header.Set("Anthropic-Version", anthropicVersion)
+	}
 	return c
 }
 
-// Do is what the SDKs send through. It reads an error's body itself, since theirs expect one vendor's shape.
-func (c *connection) Do(request *http.Request) (*http.Response, error) {
+// send posts a body or, with none, gets. An error's status becomes an *Error.
+func (c *connection) send(ctx context.Context, path string, body []byte) (*http.Response, error) {
+	method := http.MethodGet
+	if body != nil {
+		method = http.MethodPost
+	}
+	request, err := http.NewRequestWithContext(ctx, method, c.base+"/"+path, bytes.NewReader(body))
+	if err != nil {
+		return nil, err
+	}
 	request.URL.RawQuery = strings.Trim(c.query+"&"+request.URL.RawQuery, "&")
-	request.Close = c.hangsUp.Load()
+	request.Header, request.Close = c.header, c.hangsUp.Load()
 	response, err := httpClient().Do(request)
 	if err != nil {
 		return nil, err
@@ -82,19 +100,15 @@ func (c *connection) Do(request *http.Request) (*http.Response, error) {
 		return response, nil
 	}
 	defer func() { _ = response.Body.Close() }()
-	body, _ := io.ReadAll(io.LimitReader(response.Body, maxErrorBytes)) // The status is enough without it.
-	return nil, refusal(response.StatusCode, response.Header, string(body))
+	said, _ := io.ReadAll(io.LimitReader(response.Body, maxErrorBytes)) // The status is enough without it.
+	return nil, refusal(response.StatusCode, response.Header, string(said))
 }
 
 // fetch gets a JSON document, or posts for one if there is a body.
-func (c *connection) fetch(ctx context.Context, limit time.Duration, path string, body any) (gjson.Result, error) {
+func (c *connection) fetch(ctx context.Context, limit time.Duration, path string, body workflow.Value) (gjson.Result, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("no answer in %s", limit))
 	defer cancel()
-	method := http.MethodGet
-	if body != nil {
-		method = http.MethodPost
-	}
-	response, err := c.send(ctx, method, path, body)
+	response, err := c.send(ctx, path, body)
 	if err != nil {
 		return gjson.Result{}, causeOf(ctx, err)
 	}
@@ -126,7 +140,7 @@ func (c *connection) stream(ctx context.Context, path string, body []byte, take 
 	defer cancel(nil)
 	watchdog := time.AfterFunc(c.silence, func() { cancel(fmt.Errorf("it sent nothing for %s", c.silence)) })
 	defer watchdog.Stop()
-	response, err := c.send(ctx, http.MethodPost, path, body)
+	response, err := c.send(ctx, path, body)
 	if err != nil {
 		return causeOf(ctx, err)
 	}
@@ -175,7 +189,7 @@ func takeEvents(events ssestream.Decoder, take func(gjson.Result) (bool, error))
 	return nil
 }
 
-// causeOf says why a request was cancelled, where the SDKs say only that it was.
+// causeOf says why a request was cancelled, where its error says only that it was.
 func causeOf(ctx context.Context, err error) error {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/tidwall/gjson"
+
+	"troupe/backend/workflow"
 )
 
 const (
@@ -42,7 +44,7 @@ func (c *client) detect(ctx context.Context, model string) (running facts, settl
 // drops the oldest messages of a longer conversation without a word.
 func (c *client) detectOllama(ctx context.Context, model string, loaded gjson.Result) facts {
 	var running facts
-	named := map[string]any{"model": model, "stream": false}
+	named := workflow.ValueOf(map[string]any{"model": model, "stream": false})
 	shown, err := c.root.fetch(ctx, askTime, "api/show", named)
 	if err != nil {
 		return running
