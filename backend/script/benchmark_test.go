@@ -11,7 +11,7 @@ import (
 )
 
 func BenchmarkExpression(b *testing.B) {
-	for name, expression := range map[string]string{"path": "nodes.a.rows[0].id", "computed": "input.n !== 1000"} {
+	for name, expression := range map[string]string{"path": "nodes.a.rows[0].id", "comparison": "input.n !== 1000", "computed": "input.n % 2 === 0"} {
 		b.Run(name, func(b *testing.B) {
 			r, scope := newRuntime(b), sampleNames()
 			for b.Loop() {

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"troupe/backend/script/jsworker"
+	"troupe/backend/workflow"
 )
 
 // program is an expression or a TypeScript body, ready to run any number of times.
@@ -18,6 +19,7 @@ type program struct {
 	javaScript string
 	references []Reference
 	path       plainPath
+	comparison *comparison
 	intl       bool
 	// forSharedRealm is nil if the program needs a realm of its own. Each is compiled when first needed.
 	forSharedRealm, forOwnRealm func() ([]byte, error)
@@ -122,7 +124,7 @@ func compileJavaScript(form Form, source string, scanned *scanner) (*program, er
 	if form == Expression {
 		body, head = "return ("+body+"\n)", "(function () {"
 		if scanned.fault == "" {
-			p.path = plainPathOf(list)
+			p.path, p.comparison = plainPathOf(list), comparisonOf(p.javaScript, list)
 		}
 	}
 	p.forOwnRealm = sync.OnceValues(func() ([]byte, error) { return jsworker.Compile(head + body + "\n})") })
@@ -147,7 +149,7 @@ func compileJavaScript(form Form, source string, scanned *scanner) (*program, er
 		p.forSharedRealm = sync.OnceValues(func() ([]byte, error) {
 			return jsworker.Compile(`(function () {"use strict";` + body + "\n})")
 		})
-		if p.path != nil {
+		if p.path != nil || p.comparison != nil {
 			return p, nil
 		}
 		if _, err := p.forSharedRealm(); err == nil {
@@ -157,6 +159,14 @@ func compileJavaScript(form Form, source string, scanned *scanner) (*program, er
 	}
 	_, err := p.forOwnRealm()
 	return p, err
+}
+
+// readPlainly gives the value of an expression that needs no JavaScript, and nil for any other.
+func (p *program) readPlainly(scope Scope) workflow.Value {
+	if p.comparison != nil {
+		return p.comparison.read(scope)
+	}
+	return p.path.read(scope)
 }
 
 // explain words an exception with the user's own expression or line.

@@ -24,7 +24,7 @@ func (r *Runtime) Eval(ctx context.Context, expression string, scope Scope) (wor
 	if err != nil {
 		return nil, err
 	}
-	if value := p.path.read(scope); value != nil {
+	if value := p.readPlainly(scope); value != nil {
 		return value, nil
 	}
 	return r.evaluate(ctx, p, jsworker.Job{Mode: jsworker.ForValue}, scope)
@@ -36,7 +36,7 @@ func (r *Runtime) Test(ctx context.Context, expression string, scope Scope) (boo
 	if err != nil {
 		return false, err
 	}
-	value := p.path.read(scope)
+	value := p.readPlainly(scope)
 	if value == nil {
 		if value, err = r.evaluate(ctx, p, jsworker.Job{Mode: jsworker.ForTruth}, scope); err != nil {
 			return false, err
