@@ -34,7 +34,7 @@ func (s *Store) Questions(id string) ([]Question, error) {
 		ID, Path, Title, Question, RunID, Workflow string
 		AskedAt                                    time.Time
 	}
-	err := s.reader.Raw(`SELECT q.id, path, title, question, asked_at, r.id run_id, workflow
+	err := s.reader.Raw(`SELECT q.id, path, q.title, question, asked_at, r.id run_id, workflow
 		FROM questions q JOIN runs r ON r.number = q.run WHERE answer IS NULL AND (q.id = ? OR ? = '') ORDER BY q.rowid`, id, id).Scan(&rows).Error
 	if err != nil {
 		return nil, err

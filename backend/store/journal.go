@@ -29,6 +29,8 @@ type Journal struct {
 
 	committing sync.Mutex
 	failure    error
+	// worked is the run's time as last stored. Commits that follow each other at once need not all store it.
+	worked time.Duration
 
 	saving sync.Mutex
 	// copies counts the files saved under each name.
@@ -70,7 +72,9 @@ func (j *Journal) Sync() error {
 		return j.failure
 	}
 	group.due.Stop()
-	group.worked = time.Since(j.began)
+	if worked := time.Since(j.began); worked-j.worked >= commitDelay {
+		group.worked, j.worked = worked, worked
+	}
 	if err := j.store.commit(j.run, group); err != nil {
 		failure := WriteFailure(j.store.folder, err)
 		j.failure = failure

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"database/sql"
 	"errors"
 	"slices"
@@ -78,20 +79,16 @@ func (s *Store) NoteSpending(role, model string, usage workflow.Usage, costUSD *
 	return s.write(func(tx *gorm.DB) error { return enterCalls(tx, &Run{}, []call{spent}) })
 }
 
-// enterCalls adds calls to the ledger, in the transaction that stores them.
+var intoLedger = insertion{"ledger", `ON CONFLICT DO UPDATE SET input = input + excluded.input, cache_read = cache_read + excluded.cache_read,
+	cache_write = cache_write + excluded.cache_write, output = output + excluded.output, calls = calls + excluded.calls,
+	known_usd = known_usd + excluded.known_usd, unpriced = unpriced + excluded.unpriced`}
+
+// enterCalls adds calls to the ledger, by the quarter of an hour, in the transaction that stores them.
 func enterCalls(tx *gorm.DB, run *Run, calls []call) error {
-	const enter = `INSERT INTO ledger VALUES (? / 900 * 900, ?, ?, ?, ?, ?, ?, ?, ?, ?, ifnull(?, 0), ?)
-		ON CONFLICT DO UPDATE SET input = input + excluded.input, cache_read = cache_read + excluded.cache_read,
-			cache_write = cache_write + excluded.cache_write, output = output + excluded.output, calls = calls + excluded.calls,
-			known_usd = known_usd + excluded.known_usd, unpriced = unpriced + excluded.unpriced`
-	for _, c := range calls {
-		u := c.Usage
-		err := tx.Exec(enter, c.At, run.WorkflowID, run.Workflow, c.Role, c.Model, u.Input, u.CacheRead, u.CacheWrite, u.Output, u.Calls, c.CostUSD, c.CostUSD == nil).Error
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	return intoLedger.add(tx, rowsOf(calls, func(c call) []any {
+		u, known := c.Usage, cmp.Or(c.CostUSD, new(0.0))
+		return []any{c.At / 900 * 900, run.WorkflowID, run.Workflow, c.Role, c.Model, u.Input, u.CacheRead, u.CacheWrite, u.Output, u.Calls, *known, c.CostUSD == nil}
+	}))
 }
 
 // FirstVerdict is what a gate first decided about a step's work, or empty. A round that broke down decided nothing.

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"database/sql"
 	"encoding/json"
 
 	"gorm.io/gorm"
@@ -82,7 +83,13 @@ func (s *Store) Step(run *Run, path string) (*Step, error) {
 func (s *Store) steps(run *Run, query *gorm.DB, withOutputs bool) ([]Step, error) {
 	var rows []step
 	query = query.Model(&step{}).Where("run = ?", run.Number).Session(&gorm.Session{})
-	if err := query.Find(&rows).Error; err != nil || len(rows) == 0 {
+	err := eachRow(query.Select("node, version, status, record, output"), func(found *sql.Rows) error {
+		var row step
+		err := found.Scan(&row.Node, &row.Version, (*string)(&row.Status), &row.Record, &row.Output)
+		rows = append(rows, row)
+		return err
+	})
+	if err != nil || len(rows) == 0 {
 		return nil, err
 	}
 	spent, err := stepTotals(s.reader.Where("run = ? AND (graph, node) IN (?)", run.Number, query.Select("graph, node")))
