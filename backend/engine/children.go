@@ -110,8 +110,8 @@ func (c *children) advance() {
 		next.start()
 	}
 	c.holding = false
-	free := s.ctx.Err() == nil && !s.calling && s.Question == ""
-	if free && (len(c.untold) > 0 || c.underWay == 0 || s.Reply != nil || c.woken) {
+	due := len(c.untold) > 0 || c.woken || s.Reply != nil || c.underWay == 0 && s.Question == ""
+	if s.ctx.Err() == nil && !s.calling && due {
 		c.woken = false
 		s.call(false)
 	}

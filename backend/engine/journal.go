@@ -41,7 +41,9 @@ type Memory struct {
 	// Question is the id of what the step waits on, and Reply an answer that its kind has yet to act on.
 	Question string           `json:"question,omitempty"`
 	Reply    *workflow.Answer `json:"reply,omitempty"`
-	Worked   time.Duration    `json:"worked,omitempty"`
+	// Asking digests the last question that the step put.
+	Asking string        `json:"asking,omitempty"`
+	Worked time.Duration `json:"worked,omitempty"`
 	// Reworks counts those that the step took from its graph's allowance, and ReworksWithin those
 	// taken by the workflows that it called.
 	Reworks       int `json:"reworks,omitempty"`

@@ -68,7 +68,8 @@ type Step struct {
 type Outcome struct {
 	Output workflow.Value
 	Port   string
-	// Err makes the step wait if it is a *workflow.Question, and otherwise fails it.
+	// Err makes the step wait if it is a *workflow.Question, and otherwise fails it. A step with children is
+	// still called as they end while its question is open: it gives the question again, with any new Children.
 	Err error
 	// Reused marks an Output that was taken over from Earlier.
 	// Anew marks one that was not, though all its children were.
@@ -119,7 +120,7 @@ func (s *Step) Save(durable bool) error {
 	run := s.step.graph.run
 	run.inTurn(func() {
 		s.step.keep(s)
-		s.step.acted()
+		s.step.acted(s)
 	})
 	if durable {
 		return run.Journal.Sync()

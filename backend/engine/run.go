@@ -55,6 +55,7 @@ type Result struct {
 type run struct {
 	Job
 	turns   chan func()
+	idle    chan func()
 	designs map[*workflow.Node]*design
 	asked   map[string]*step
 	// parents holds the unsettled steps that have children, by path.
@@ -71,7 +72,8 @@ type run struct {
 func Run(ctx context.Context, job Job) Result {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	r := &run{Job: job, turns: make(chan func(), 64), designs: map[*workflow.Node]*design{}, asked: map[string]*step{}, parents: map[string]*step{}}
+	r := &run{Job: job, turns: make(chan func(), 64), idle: make(chan func()), designs: map[*workflow.Node]*design{}, asked: map[string]*step{}, parents: map[string]*step{}}
+	defer close(r.idle)
 	r.clock = clock{limit: job.Limits.Time.Span(), used: job.Worked, expire: func() {
 		stop(workflow.Fail(workflow.BudgetFailure, "The run has used its working time of %s. Raise limits.time to go on.", job.Limits.Time))
 	}}
@@ -154,9 +156,21 @@ func (r *run) endTurn() {
 		r.Journal.Write(r.changes)
 	}
 	for _, call := range r.queued {
-		go call()
+		select {
+		case r.idle <- call:
+		default:
+			go r.serve(call)
+		}
 	}
 	r.changed, r.queued, r.changes = r.changed[:0], r.queued[:0], Changes{}
+}
+
+// serve stays for further calls until the run ends, since a new goroutine would have to grow its stack again.
+func (r *run) serve(first func()) {
+	first()
+	for call := range r.idle {
+		call()
+	}
 }
 
 // inTurn runs a change on the coordinator, from a kind's goroutine, and returns once it is written.
@@ -177,7 +191,9 @@ func (r *run) answer(reply Reply) {
 	case s.ctx.Err() == nil:
 		s.withdraw()
 		s.Reply = &reply.Answer
-		s.call(false)
+		if s.touch(); !s.calling {
+			s.call(false)
+		}
 	}
 }
 

@@ -66,7 +66,7 @@ func TestAFailureNamesTheInnermostStepAndWhatItBlocks(t *testing.T) {
 	r := newRig(loop("outer", 1, 1, loop("inner", 2, 1, code("bad"))), code("next", "outer"), code("last", "next"))
 	r.acts["bad"] = fails
 	assert.Equal(t, "outer[0]/inner[0]/bad", r.run(t.Context()).Culprit)
-	assert.Equal(t, "It depends on outer, which failed.", r.step("last").Why)
+	assert.Equal(t, "It depends on “Outer”, which failed.", r.step("last").Why)
 }
 
 func TestAFaultyKindFailsItsStepOnly(t *testing.T) {

@@ -156,8 +156,14 @@ func (s *step) touch() {
 	}
 }
 
+// ask puts a question to a person, unless the earlier run was cut off with their answer to that very question in hand.
 func (s *step) ask(question *workflow.Question) {
-	run := s.graph.run
+	run, first := s.graph.run, s.Asking == ""
+	s.Asking = digest{}.and(workflow.ValueOf(question)).String()
+	if first && s.earlier != nil && s.earlier.Reply != nil && s.earlier.Asking == s.Asking {
+		s.Reply = s.earlier.Reply
+		return
+	}
 	s.Question = strings.ToLower(rand.Text()[:10])
 	run.asked[s.Question] = s
 	run.changes.Asked = append(run.changes.Asked, Asked{*question, s.Question, s.Path, cmp.Or(s.Title, s.node.ID)})

@@ -44,7 +44,12 @@ func (s *step) keep(given *Step) {
 }
 
 // acted records that the kind has taken up its answer, and what an earlier run left.
-func (s *step) acted() { s.Reply, s.Untouched = nil, false }
+// An answer that came during the call is kept for the next.
+func (s *step) acted(given *Step) {
+	if s.Untouched = false; s.Reply == given.Answer {
+		s.Reply = nil
+	}
+}
 
 func (s *step) returned(given *Step, outcome Outcome) {
 	s.calling = false
@@ -52,7 +57,7 @@ func (s *step) returned(given *Step, outcome Outcome) {
 	// its State, so a kind that is carried on hears its news again. addCalls ends the step once nothing beneath it is at work.
 	if end := endOf(s.ctx); end.status == "" || end.status == workflow.Interrupted && outcome.Output != nil {
 		s.keep(given)
-		s.acted()
+		s.acted(given)
 		s.follow(given, outcome)
 	} else {
 		s.Title, s.Detail = given.Title, given.Detail
@@ -78,7 +83,14 @@ func (s *step) follow(given *Step, outcome Outcome) {
 		}
 		s.settle(workflow.Succeeded, nil)
 	case asks:
-		s.ask(question)
+		if s.Question == "" && s.Reply == nil {
+			s.ask(question)
+		}
+		if s.children != nil || len(outcome.Children) > 0 {
+			s.adopt(outcome)
+		} else if s.Reply != nil {
+			s.call(false)
+		}
 	case outcome.Err != nil:
 		s.fail(workflow.FailureOf(outcome.Err))
 	case given.Results != nil && len(outcome.Children) == 0:

@@ -66,14 +66,18 @@ func (c *core) earlierSteps(line []store.Run) (map[string][]*engine.Earlier, map
 		history, historyErr := c.db.History(run)
 		undone, undoneErr := c.db.Undone(run)
 		from, fromErr := c.db.From(run)
-		if err := errors.Join(historyErr, undoneErr, fromErr); err != nil {
+		unread, unreadErr := c.db.Signals(run)
+		if err := errors.Join(historyErr, undoneErr, fromErr, unreadErr); err != nil {
 			return nil, nil, err
 		}
 		for _, path := range undone {
 			closed[path] = true
 		}
 		for path, step := range history.Steps {
-			holdsWork := step.Status == workflow.Succeeded || step.State != nil || step.Children > 0 || path == from
+			if at := slices.IndexFunc(unread.Replies, func(reply engine.Reply) bool { return reply.ID == step.Question }); at >= 0 {
+				step.Reply = &unread.Replies[at].Answer
+			}
+			holdsWork := step.Status == workflow.Succeeded || step.Reply != nil || step.State != nil || step.Children > 0 || path == from
 			known := slices.ContainsFunc(steps[path], func(newer *engine.Earlier) bool { return newer.Fingerprint == step.Fingerprint })
 			if holdsWork && !known && !closed[path] {
 				earlier := &engine.Earlier{Record: step, Run: run.ID}

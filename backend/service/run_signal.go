@@ -70,7 +70,8 @@ func (c *core) answer(question *store.Question, answer workflow.Answer) (string,
 		},
 		pending: func(now *store.Run) (bool, error) {
 			signals, err := c.db.Signals(now)
-			return slices.ContainsFunc(signals.Replies, func(reply engine.Reply) bool { return reply.ID == id }), err
+			// A continuation takes the answer over.
+			return now.ContinuedAs == "" && slices.ContainsFunc(signals.Replies, func(reply engine.Reply) bool { return reply.ID == id }), err
 		},
 	})
 }

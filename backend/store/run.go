@@ -108,7 +108,7 @@ type terms struct {
 	Consented bool
 }
 
-// markContinued links the run that this one continues to it, and closes that one's questions.
+// markContinued links the run that this one continues to it, and closes that one's open questions.
 func markContinued(tx *gorm.DB, run *Run) error {
 	if run.ResumedFrom == "" {
 		return nil
@@ -121,7 +121,7 @@ func markContinued(tx *gorm.DB, run *Run) error {
 	if earlier.Status == workflow.Waiting {
 		earlier.Status, earlier.EndedAt = workflow.Interrupted, &run.StartedAt
 	}
-	return errors.Join(tx.Save(&earlier).Error, tx.Delete(&question{}, "run = ?", earlier.Number).Error,
+	return errors.Join(tx.Save(&earlier).Error, tx.Delete(&question{}, "run = ? AND answer IS NULL", earlier.Number).Error,
 		announce(tx, RunTopic(earlier.ID), InboxTopic))
 }
 
