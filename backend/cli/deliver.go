@@ -1,11 +1,13 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"troupe/backend/service"
+	"troupe/backend/workspace"
 )
 
 func (a *app) deliver() *cobra.Command {
@@ -53,6 +55,13 @@ func (a *app) branch() *cobra.Command {
 		})
 	}
 	return parent("branch", "Read and decide on the work of a run that has a branch of its own",
+		a.command("list", "List the work that waits for a merge, a keep or a discard", func([]string) error {
+			all, err := a.Branches.Undecided()
+			if err != nil {
+				return err
+			}
+			return a.print(all, func() { a.out.undecided(all) })
+		}),
 		on("show", "Print the diff", (*service.Branches).Get),
 		on("merge", "Merge the commit into the branch that you have checked out", (*service.Branches).Merge),
 		on("keep", "Leave the work on its branch, for you to use with git", (*service.Branches).Keep),
@@ -66,17 +75,36 @@ func (a *app) branch() *cobra.Command {
 		}))
 }
 
-func (s *screen) branch(run string, branch service.Branch, withDiff bool) {
-	s.line(bold.of(branch.State), plain.of(branch.Name), dim.of(fmt.Sprintf("%.10s", branch.SHA)))
-	for _, change := range branch.Changes {
-		if !withDiff {
-			break
-		}
+func (s *screen) undecided(all []service.UndecidedBranch) {
+	if len(all) == 0 {
+		s.line(plain.of("No work waits for a decision."))
+	}
+	for _, each := range all {
+		s.line(bold.of(each.Run), plain.of(each.State), plain.of(cmp.Or(each.Title, each.Workflow)), dim.of(each.Repository))
+	}
+}
+
+func (s *screen) diff(changes []workspace.Change) {
+	for _, change := range changes {
 		s.line()
 		s.line(bold.of(change.Path), dim.of(fmt.Sprintf("%s +%d -%d", change.Status, change.Added, change.Removed)))
 		s.paragraph("", plain, change.Patch)
 		if change.Truncated {
 			s.line(dim.of("The rest is left out."))
+		}
+	}
+}
+
+func (s *screen) branch(run string, branch service.Branch, withDiff bool) {
+	s.line(bold.of(branch.State), plain.of(branch.Name), dim.of(fmt.Sprintf("%.10s", branch.SHA)))
+	if withDiff {
+		s.diff(branch.Changes)
+	}
+	for _, work := range branch.Unmerged {
+		s.line()
+		s.line(bold.of("Unfinished: "+work.Step), plain.of(work.Branch))
+		if withDiff {
+			s.diff(work.Changes)
 		}
 	}
 	for _, folder := range branch.Worktrees {

@@ -244,7 +244,7 @@ func TestADeveloperWhoCheatsIsCaught(t *testing.T) {
 			d.json(0, "runs").has(want{"0.undeletable": "~in no commit"})
 
 			kept := d.json(0, "branch", "keep", report.id()).has(want{"state": `"kept"`, "worktrees": `[]`, "changes.0.path": `"calc.py"`})
-			d.same("the kept commit", d.git("log", "--format=%s", "main.."+kept.Get("name").Str), "Unfinished work of Deliver")
+			d.same("the kept commit", d.git("log", "--format=%s", "main.."+kept.Get("name").Str), "Unfinished: Add double and half")
 		})
 	}
 }

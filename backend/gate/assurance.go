@@ -29,7 +29,7 @@ func AssuranceOf(rounds []workflow.Round, overridden bool, hash string) Assuranc
 	switch last := rounds[len(rounds)-1]; {
 	case last.Verdict != workflow.Pass:
 		return Unchecked
-	case hash != "" && slices.ContainsFunc(last.Checks, func(check workflow.CheckResult) bool { return check.Hash != hash }):
+	case hash != "" && slices.ContainsFunc(last.Checks, func(check workflow.CheckResult) bool { return check.Hash != "" && check.Hash != hash }):
 		return Stale
 	case len(last.Checks) > 0:
 		return ChecksPassed

@@ -58,7 +58,7 @@ func (p *passage) refresh(ctx context.Context, round workflow.Round) (workflow.R
 }
 
 func (p *passage) stale(ctx context.Context, round workflow.Round) (bool, error) {
-	if len(round.Checks) == 0 {
+	if len(round.Checks) == 0 || round.Checks[0].Hash == "" && round.Checks[0].Run == faultsCheck {
 		return false, nil
 	}
 	hash, err := snapshot(ctx, p.Workspace)

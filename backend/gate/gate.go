@@ -24,7 +24,7 @@ const (
 	Reviewing = "reviewing"
 )
 
-// Gate is one agent step. With no Protect, Checks or Reviewer it is just the Worker.
+// Gate is one agent step. With no Protect, Checks, Faults or Reviewer it is just the Worker.
 type Gate struct {
 	Task   string
 	Worker Worker
@@ -32,6 +32,8 @@ type Gate struct {
 	Protect  []string
 	AllowNew bool
 	Checks   []workflow.Check
+	// Faults, if set, lists what is wrong with the worker's answer.
+	Faults func(ctx context.Context, output workflow.Value) ([]string, error)
 	// Reviewer gives a round's reviewer, on a journal that belongs to that round (from 0) alone.
 	// The gate sets its Submit.
 	Reviewer        func(round int) *agent.Agent
@@ -127,7 +129,7 @@ func (g *Gate) enter(state State) *passage {
 // puts the same work through the gate again.
 func (g *Gate) Run(ctx context.Context, state State) (workflow.Value, error) {
 	p := g.enter(state)
-	if len(g.Protect)+len(g.Checks) == 0 && g.Reviewer == nil && g.Merger == nil {
+	if len(g.Protect)+len(g.Checks) == 0 && g.Faults == nil && g.Reviewer == nil && g.Merger == nil {
 		if !g.StartAtGate {
 			p.Prompts = 1
 		}
@@ -161,6 +163,9 @@ func (g *Gate) Run(ctx context.Context, state State) (workflow.Value, error) {
 // it makes sure that a recorded pass still speaks of this workspace.
 func (p *passage) begin(ctx context.Context) (err error) {
 	if p.Baseline != nil {
+		if err := p.readBaseline(ctx); err != nil {
+			return err
+		}
 		return p.recheckIfStale(ctx)
 	}
 	if p.StartAtGate {
@@ -202,6 +207,9 @@ func (p *passage) work(ctx context.Context) (workflow.Value, error) {
 // judge adds a round.
 func (p *passage) judge(ctx context.Context, output workflow.Value) error {
 	round, err := p.evidence(ctx)
+	if err == nil {
+		round, err = p.lookAtAnswer(ctx, round, output)
+	}
 	if err != nil {
 		return err
 	}
@@ -281,9 +289,11 @@ func (p *passage) fail(format string, args ...any) error {
 func (p *passage) last() *workflow.Round { return &p.Rounds[len(p.Rounds)-1] }
 
 func (p *passage) save() error {
-	state := p.State
-	state.Rounds = cloneRounds(state.Rounds)
-	if err := p.Save(state); err != nil {
+	state, err := p.stored()
+	if err == nil {
+		err = p.Save(state)
+	}
+	if err != nil {
 		return workflow.Fail(workflow.InfrastructureFailure, "the gate's record could not be saved: %v", err)
 	}
 	return nil

@@ -2,6 +2,7 @@ package gate
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -22,12 +23,48 @@ type Workspace interface {
 	Diff(ctx context.Context, before, after string) (string, error)
 	// Fingerprints hashes each file that matches a glob, by its path, whether or not git ignores it.
 	Fingerprints(ctx context.Context, globs []string) (map[string]string, error)
+	// Attach keeps a large record, and gives the name by which Attached reads it.
+	Attach(record []byte) (string, error)
+	Attached(name string) ([]byte, error)
 }
 
 // Baseline is a workspace as it was before some work.
 type Baseline struct {
 	Snapshot string            `json:"snapshot,omitempty"`
 	Files    map[string]string `json:"files,omitempty"`
+	// Record names Files where they are attached to the workspace, and left out of a saved state.
+	Record string `json:"record,omitempty"`
+}
+
+// stored is the state as it is saved, which is often: a large baseline is written once, apart.
+func (p *passage) stored() (State, error) {
+	state := p.State
+	state.Rounds = cloneRounds(state.Rounds)
+	if b := p.Baseline; b != nil && b.Record == "" && len(b.Files) > maxListedFiles {
+		record, err := p.Workspace.Attach(workflow.ValueOf(b.Files))
+		if err != nil {
+			return state, err
+		}
+		p.Baseline = &Baseline{b.Snapshot, b.Files, record}
+	}
+	if b := p.Baseline; b != nil && b.Record != "" {
+		state.Baseline = &Baseline{Snapshot: b.Snapshot, Record: b.Record}
+	}
+	return state, nil
+}
+
+// readBaseline undoes stored.
+func (p *passage) readBaseline(ctx context.Context) error {
+	whole := *p.Baseline
+	if whole.Record == "" || whole.Files != nil {
+		return nil
+	}
+	record, err := p.Workspace.Attached(whole.Record)
+	if err == nil {
+		err = json.Unmarshal(record, &whole.Files)
+	}
+	p.Baseline = &whole
+	return trouble(ctx, "the record of the protected files could not be read", err)
 }
 
 // TakeBaseline records a workspace and the files in it that match the globs. One baseline can
@@ -42,14 +79,14 @@ func TakeBaseline(ctx context.Context, workspace Workspace, globs []string) (*Ba
 	return &baseline, trouble(ctx, "the protected files could not be read", err)
 }
 
-// narrowed leaves out the files that only other gates protect, since a gate saves its baseline with each round.
+// narrowed leaves out the files that only other gates protect.
 func (b *Baseline) narrowed(globs []string) *Baseline {
 	if b == nil {
 		return nil
 	}
 	files := maps.Clone(b.Files)
 	maps.DeleteFunc(files, func(path, _ string) bool { return !matchesAny(globs, path) })
-	return &Baseline{b.Snapshot, files}
+	return &Baseline{Snapshot: b.Snapshot, Files: files}
 }
 
 func matchesAny(globs []string, path string) bool {
@@ -89,7 +126,7 @@ func (p *passage) acceptOthersChanges(ctx context.Context) error {
 	}
 	now, err := p.Workspace.Fingerprints(ctx, p.Protect)
 	if err == nil {
-		p.Baseline = &Baseline{p.Baseline.Snapshot, p.originals(now)}
+		p.Baseline = &Baseline{Snapshot: p.Baseline.Snapshot, Files: p.originals(now)}
 	}
 	return trouble(ctx, "the protected files could not be read", err)
 }

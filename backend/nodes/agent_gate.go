@@ -64,7 +64,7 @@ func (w *work) gate(ctx context.Context, state *agentState) (*gate.Gate, *agent.
 	if watchesWorkspace(w.Document, node) {
 		passage.Workspace = w.history()
 	}
-	if w.own != nil {
+	if node.Isolation != "" {
 		passage.Merger = w.own
 	}
 	if node.Review != nil {

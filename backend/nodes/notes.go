@@ -76,7 +76,7 @@ func (r *Run) look(ctx context.Context) (looked bool, err error) {
 
 func gatesOf(snapshot *workflow.Snapshot) (checked, gateFirst bool, globs []string) {
 	for _, doc := range snapshot.Documents() {
-		for node := range workflow.Walk(doc.Nodes) {
+		for node := range workflow.Enabled(doc.Nodes) {
 			// A captain may give checks to tasks whose members have full tools.
 			checked = checked || hasChecks(node) || node.MemberTools == workflow.Full
 			if node.Start == "gate" && watchesWorkspace(doc, node) {

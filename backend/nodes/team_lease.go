@@ -14,12 +14,12 @@ type lease struct {
 	held atomic.Bool
 }
 
-// leasePath is the path of the team under whose hold the step works, or none.
+// leasePath is the path of the team under whose hold the step works, or none. A team with a worktree of its own needs no hold.
 func (w *work) leasePath() string {
 	if given := w.assignment(); given != nil && given.Lease != "" {
 		return given.Lease
 	}
-	if w.Node.Kind == "team" && w.Node.Gated() && writes(w.Document, w.Node) {
+	if w.Node.Kind == "team" && w.Node.Isolation == "" && w.Node.Gated() && writes(w.Document, w.Node) {
 		return w.Path
 	}
 	return ""
@@ -49,7 +49,7 @@ func (w *work) takeLease(ctx context.Context, path string) error {
 	if l.held.Load() {
 		return nil
 	}
-	release, err := w.run.Hold.Take(ctx, true)
+	release, err := w.hold().Take(ctx, true)
 	if err != nil {
 		return err
 	}

@@ -1,9 +1,11 @@
 package nodes
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"strings"
+	"sync"
 
 	"troupe/backend/gate"
 	"troupe/backend/tools"
@@ -18,6 +20,8 @@ type Branch struct {
 	Approve  func(setup string) error
 
 	main *workspace.Worktree
+	// places holds a *place by its name, and names that name by the path of each step in it.
+	places, names sync.Map
 }
 
 // enterBranch makes the branch's main worktree the run's workspace.
@@ -33,44 +37,74 @@ func (r *Run) enterBranch(ctx context.Context) (err error) {
 	return err
 }
 
-// isolation is a worktree that one step has to itself. It is that step's gate.Merger.
-type isolation struct {
+// place is a worktree that one step has to itself, or a team and its tasks.
+type place struct {
 	*workspace.Worktree
-	step *work
 	hold *Hold
+	// turn is held while it is made ready.
+	turn sync.Mutex
+}
+
+// isolation is a step in a place. For the step that the place was made for, it is the gate.Merger.
+type isolation struct {
+	*place
+	step *work
 	// before and after name the run's workspace around the landing, once there has been one.
 	before, after string
 }
 
-// isolate moves the step into its own worktree: the one that it was cut off in, or a new one.
-func (w *work) isolate(ctx context.Context, state *agentState) error {
+// isolate moves the step into its own worktree: the one that it was cut off in, or a new one. Leave is told whether the step has succeeded.
+func (w *work) isolate(ctx context.Context, state *agentState) (leave func(succeeded bool), err error) {
 	if state.Worktree == "" {
 		// What an earlier try did to protected files is in another worktree.
 		state.Worktree, state.Touched = strings.ToLower(rand.Text()[:8]), nil
 	}
-	tree, err := w.run.Branch.Worktree(ctx, state.Worktree)
-	if err != nil {
-		return cannot("make a worktree", err)
+	name := state.Worktree
+	if err := w.enterWorktree(ctx, name); err != nil {
+		return nil, err
 	}
-	w.own = &isolation{Worktree: tree, step: w, hold: NewHold("")}
-	w.OffTheClock(func() { _, err = w.run.prepare(ctx, tree, tree.Unprepared()) })
-	return err
+	return func(succeeded bool) {
+		if succeeded {
+			w.run.Branch.places.Delete(name)
+			_ = w.own.Close(context.WithoutCancel(ctx)) // The run tidies up again when it ends.
+		}
+	}, cannot("record the worktree", w.own.Label(cmp.Or(w.Title, w.Path)))
+}
+
+func (w *work) enterWorktree(ctx context.Context, name string) error {
+	branch := w.run.Branch
+	branch.names.Store(w.Path, name)
+	known, _ := branch.places.LoadOrStore(name, &place{hold: NewHold("")})
+	at := known.(*place)
+	at.turn.Lock()
+	defer at.turn.Unlock()
+	if at.Worktree == nil {
+		tree, err := branch.Worktree(ctx, name)
+		if err != nil {
+			return cannot("make a worktree", err)
+		}
+		if w.OffTheClock(func() { _, err = w.run.prepare(ctx, tree, tree.Unprepared()) }); err != nil {
+			return err
+		}
+		at.Worktree = tree
+	}
+	w.own = &isolation{place: at, step: w}
+	return nil
 }
 
 // claimWorkspace readies the place where an agent works. Release is told whether the step has succeeded.
 func (w *work) claimWorkspace(ctx context.Context, state *agentState) (release func(succeeded bool), err error) {
 	if w.Node.Isolation != "" {
-		return func(succeeded bool) {
-			if succeeded {
-				_ = w.own.Close(context.WithoutCancel(ctx)) // The run tidies up again when it ends.
-			}
-		}, w.isolate(ctx, state)
+		return w.isolate(ctx, state)
+	}
+	if err := w.joinWorktree(ctx, state); err != nil {
+		return nil, err
 	}
 	if !writes(w.Document, w.Node) {
 		return func(bool) {}, nil
 	}
 	give, err := w.holdWorkspace(ctx, w.Node.Gated())
-	if err != nil || w.run.Branch == nil || !w.Node.Gated() {
+	if err != nil || w.run.Branch == nil || w.own != nil || !w.Node.Gated() {
 		return func(bool) { give() }, err
 	}
 	thaw, err := w.run.Branch.Freeze(ctx)
@@ -110,19 +144,21 @@ func (w *work) hold() *Hold {
 func (w *work) asideFromWork(ctx context.Context) (done func(), err error) {
 	var end func() error
 	leave := func() {}
-	switch {
-	case w.run.Branch == nil:
+	if w.run.Branch == nil {
 		return leave, nil
-	case w.own != nil:
-		end, err = w.own.Aside(ctx, false)
-	case w.Node.Kind == "agent" && writes(w.Document, w.Node) || w.leasePath() == w.Path:
-		end, err = w.run.Branch.main.Aside(ctx, false)
-	default:
+	}
+	tree := w.run.Branch.main
+	if w.own != nil {
+		tree = w.own.Worktree
+	}
+	if w.Node.Isolation != "" || w.Node.Kind == "agent" && writes(w.Document, w.Node) || w.leasePath() == w.Path {
+		end, err = tree.Aside(ctx, false)
+	} else {
 		mixed, entered := w.enter(ctx)
 		if entered {
 			leave = func() { w.exit(mixed) }
 		}
-		end, err = w.run.Branch.main.AsideIf(ctx, func() bool { return !mixed.Load() })
+		end, err = tree.AsideIf(ctx, func() bool { return !mixed.Load() })
 	}
 	if err != nil {
 		leave()

@@ -76,7 +76,10 @@ func (w *work) endChanges(ctx context.Context) {
 	if w.own != nil {
 		w.own.record(ctx)
 	} else if after := w.run.leave(ctx); w.mixed != nil {
-		w.Detail.After, w.Detail.Mixed = after, w.Detail.Mixed || w.mixed.Load()
+		w.Detail.After = after
+	}
+	if w.mixed != nil {
+		w.Detail.Mixed = w.Detail.Mixed || w.mixed.Load()
 		w.exit(w.mixed)
 	}
 }

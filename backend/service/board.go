@@ -40,11 +40,11 @@ func stateOfStatus(status workflow.Status) string {
 	return ""
 }
 
-// placed is a card in its column before it is read: a step's row, a person's card's id, or a card that has no row.
+// placed is a card in its column before it is read: a step's row, or the id of a person's card or of one among those that have no row.
 type placed struct {
 	store.BoardPlace
-	own     string
-	rowless *BoardCard
+	id    string
+	among func() ([]BoardCard, error)
 }
 
 // List gives a column for each state, or for the one that is asked for.
@@ -86,20 +86,14 @@ func (b *Board) placeOthers(filter store.BoardFilter) (map[string][]placed, erro
 	own, ownErr := b.db.Cards(filter)
 	for _, card := range own {
 		state := stateOfOwn(&card)
-		byState[state] = append(byState[state], placed{BoardPlace: store.BoardPlace{At: card.At}, own: card.ID})
+		byState[state] = append(byState[state], placed{BoardPlace: store.BoardPlace{At: card.At}, id: card.ID})
 	}
-	rowless, rowlessErr := b.rowlessCards(filter)
-	for _, card := range rowless {
-		byState[card.State] = append(byState[card.State], placed{BoardPlace: store.BoardPlace{At: card.At.UnixMilli()}, rowless: &card})
-	}
-	return byState, errors.Join(ownErr, rowlessErr)
-}
-
-// rowlessCards are those that are read from within a step: a team's tasks that have yet to start, and a reviewer's defects.
-func (b *Board) rowlessCards(filter store.BoardFilter) ([]BoardCard, error) {
 	tasks, tasksErr := b.unstartedTasks(filter)
-	defects, defectsErr := b.defectCards(filter)
-	return append(tasks, defects...), errors.Join(tasksErr, defectsErr)
+	among := func() ([]BoardCard, error) { return tasks, nil }
+	for _, card := range tasks {
+		byState[card.State] = append(byState[card.State], placed{store.BoardPlace{At: card.At.UnixMilli()}, card.ID, among})
+	}
+	return byState, errors.Join(ownErr, tasksErr, b.placeFindings(filter, byState))
 }
 
 func (b *Board) column(of lane, filter store.BoardFilter, all []placed, offset, limit int) (BoardColumn, error) {
@@ -122,11 +116,15 @@ func (b *Board) column(of lane, filter store.BoardFilter, all []placed, offset, 
 		return column, err
 	}
 	for _, each := range page {
-		if each.rowless != nil {
-			column.Cards = append(column.Cards, *each.rowless)
+		if each.among != nil {
+			cards, err := each.among()
+			if err != nil {
+				return column, err
+			}
+			column.Cards = append(column.Cards, slices.DeleteFunc(slices.Clone(cards), func(card BoardCard) bool { return card.ID != each.id })...)
 		} else if i := slices.IndexFunc(steps, func(step store.BoardStep) bool { return step.Row == each.Row }); i >= 0 {
 			column.Cards = append(column.Cards, b.stepCard(steps[i].Run, steps[i].Step))
-		} else if card, err := b.ownCard(each.own); err == nil {
+		} else if card, err := b.ownCard(each.id); err == nil {
 			column.Cards = append(column.Cards, card)
 		} else if ErrorOf(err).Code != NotFound {
 			return column, err
@@ -150,7 +148,9 @@ func (b *Board) Get(id string) (BoardCard, error) {
 	} else if len(steps) > 0 {
 		return b.stepCard(run, steps[0].Step), nil
 	}
-	cards, err := b.rowlessCards(store.BoardFilter{Run: run.Number})
+	tasks, tasksErr := b.unstartedTasks(store.BoardFilter{Run: run.Number})
+	findings, findingsErr := b.findingCards(run)
+	cards, err := append(tasks, findings...), errors.Join(tasksErr, findingsErr)
 	if i := slices.IndexFunc(cards, func(card BoardCard) bool { return card.ID == id }); i >= 0 {
 		return cards[i], nil
 	}

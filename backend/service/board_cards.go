@@ -19,7 +19,7 @@ var settableStates = []string{CardBacklog, CardToDo, CardDone}
 
 // runCard is what every card in a run has.
 func (c *core) runCard(run *store.Run, path string) BoardCard {
-	card := BoardCard{ID: run.ID + "/" + path, Run: run.ID, Workflow: run.Workflow, At: run.StartedAt, Moves: []string{}}
+	card := BoardCard{ID: run.ID + "/" + path, Run: run.ID, Workflow: run.Workflow, RunTitle: run.Title, At: run.StartedAt, Moves: []string{}}
 	if !c.db.IsWorkFolder(run.Workspace) {
 		card.Workspace = run.Workspace
 	}

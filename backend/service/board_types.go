@@ -57,6 +57,8 @@ type BoardCard struct {
 	// Kind is own, agent, team, task, requirement or defect.
 	Kind  string `json:"kind"`
 	State string `json:"state"`
+	// Conclusion is met, not met or unverified, once a requirement has one. Its evidence is in Instructions.
+	Conclusion string `json:"conclusion,omitempty"`
 	// Assignee is the member of a team, or else the role.
 	Assignee string `json:"assignee,omitempty"`
 	Color    string `json:"color,omitempty"`
@@ -64,6 +66,8 @@ type BoardCard struct {
 	Attempt  int    `json:"attempt"`
 	Run      string `json:"run,omitempty"`
 	Workflow string `json:"workflow,omitempty"`
+	// RunTitle is what a delivery was asked.
+	RunTitle string `json:"runTitle,omitempty"`
 	// Step is its record, with its verdict. A task that has yet to start has none, but the path of its Team.
 	Step *Card  `json:"step,omitempty"`
 	Team string `json:"team,omitempty"`

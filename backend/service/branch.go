@@ -1,7 +1,9 @@
 package service
 
 import (
+	"cmp"
 	"errors"
+	"slices"
 	"strings"
 
 	"troupe/backend/store"
@@ -26,6 +28,8 @@ type Branch struct {
 	Message string `json:"message"`
 	// Changes is all the work against Base: while the run works, as far as it has been merged or recorded.
 	Changes []workspace.Change `json:"changes"`
+	// Unmerged is the work of each step that stopped in a worktree of its own.
+	Unmerged []workspace.Unmerged `json:"unmerged"`
 	// Worktrees are the folders that are still there. Once the run has ended, each holds work that is nowhere else.
 	Worktrees []string `json:"worktrees"`
 	// Actions lists which of merge, keep and discard are open now. After a merge or a keep, discard removes only Worktrees.
@@ -47,7 +51,7 @@ func (b *Branches) Get(runID string) (Branch, error) {
 	state := branch.State()
 	view := Branch{
 		Repository: state.Repository.Folder, Into: state.Repository.Current(), Base: state.Base,
-		Changes: []workspace.Change{}, Worktrees: orEmpty(branch.Unsaved()),
+		Changes: []workspace.Change{}, Unmerged: []workspace.Unmerged{}, Worktrees: orEmpty(branch.Unsaved()),
 	}
 	if commit := state.Commit; commit != nil && commit.Published {
 		view.Name, view.SHA, view.Message = commit.Branch, commit.SHA, commit.Message
@@ -57,12 +61,23 @@ func (b *Branches) Get(runID string) (Branch, error) {
 			return Branch{}, err
 		}
 	}
+	if state.Outcome != workspace.Discarded && (live == nil || live.Status == workflow.Waiting) {
+		if view.Unmerged, err = branch.Unmerged(b.life); err != nil {
+			return Branch{}, err
+		}
+	}
 	view.State, view.Actions = standingOf(view, state, live != nil)
-	return view, b.maskChanges(run, view.Changes)
+	for _, work := range view.Unmerged {
+		err = errors.Join(err, b.maskChanges(run, work.Changes))
+	}
+	return view, errors.Join(err, b.maskChanges(run, view.Changes))
 }
 
 func standingOf(view Branch, state workspace.BranchState, live bool) (standing string, actions []string) {
 	actions = []string{}
+	if slices.ContainsFunc(view.Unmerged, func(work workspace.Unmerged) bool { return work.Folder != "" }) {
+		actions = append(actions, "keep")
+	}
 	if len(view.Worktrees) > 0 {
 		actions = append(actions, "discard")
 	}
@@ -80,8 +95,47 @@ func standingOf(view Branch, state workspace.BranchState, live bool) (standing s
 		return "uncommitted", []string{"keep", "discard"}
 	case len(view.Worktrees) > 0:
 		return "uncommitted", actions
+	case len(view.Unmerged) > 0:
+		return string(workspace.Kept), actions
 	}
 	return "empty", actions
+}
+
+// UndecidedBranch is work that waits for a merge, a keep or a discard.
+type UndecidedBranch struct {
+	Run      string `json:"run"`
+	Workflow string `json:"workflow"`
+	Title    string `json:"title"`
+	// State is committed or uncommitted. Name is empty without a commit.
+	State      string `json:"state"`
+	Name       string `json:"name"`
+	Repository string `json:"repository"`
+}
+
+// Undecided lists such branches by the last run on each, newest first.
+func (b *Branches) Undecided() ([]UndecidedBranch, error) {
+	if err := b.db.Reap(); err != nil {
+		return nil, err
+	}
+	runs, err := b.db.BranchRuns(store.BoardFilter{})
+	all := []UndecidedBranch{}
+	for _, each := range runs {
+		branch, err := b.branchOf(&each.Run)
+		if err != nil {
+			return nil, err
+		} else if branch == nil || isLive(&each.Run) {
+			continue
+		}
+		state := branch.State()
+		waiting := UndecidedBranch{each.ID, each.Workflow, each.Title, "uncommitted", "", state.Repository.Folder}
+		if commit := state.Commit; commit != nil && commit.Published && commit.Tree == state.Tree && state.Outcome == "" {
+			waiting.State, waiting.Name = "committed", commit.Branch
+		}
+		if waiting.Name != "" || len(state.Worktrees) > 0 {
+			all = append(all, waiting)
+		}
+	}
+	return all, err
 }
 
 // Merge brings the run's commit into the branch that the person has checked out. It changes nothing
@@ -90,10 +144,11 @@ func (b *Branches) Merge(runID string) (Branch, error) {
 	return b.decide(runID, func(_ *store.Run, branch *workspace.Branch) error { return branch.Merge(b.life) })
 }
 
-// Keep leaves the commit on its branch in the repository. Work that has no commit gets one, marked as unfinished.
+// Keep leaves the commit on its branch in the repository. Work that has no commit gets one, marked as unfinished,
+// and so does what each step left in a worktree of its own, on a further branch.
 func (b *Branches) Keep(runID string) (Branch, error) {
 	return b.decide(runID, func(run *store.Run, branch *workspace.Branch) error {
-		return branch.Keep(b.life, "Unfinished work of "+run.Workflow)
+		return branch.Keep(b.life, "Unfinished: "+cmp.Or(run.Title, run.Workflow))
 	})
 }
 

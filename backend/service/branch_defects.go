@@ -2,51 +2,49 @@ package service
 
 import (
 	"fmt"
-	"os"
 	"slices"
+	"sync"
 
 	"troupe/backend/agent"
 	"troupe/backend/store"
 	"troupe/backend/workflow"
-	"troupe/backend/workspace"
 )
 
-// defectCards gives the Board a card for each requirement, and for each fault that a reviewer has sent back,
-// on the branches that await a person's decision.
-func (c *core) defectCards(filter store.BoardFilter) (cards []BoardCard, err error) {
-	for _, run := range c.undecidedRuns() {
-		if !slices.Contains([]int{0, run.Number}, filter.Run) || !slices.Contains([]string{"", run.Workspace}, filter.Workspace) ||
-			!slices.Contains([]string{"", run.Workflow}, filter.Workflow) {
-			continue
+// placeFindings places the requirements and the defects of the runs that have a branch of their own.
+// Where a run's cards go is stored once it has ended, so that only those on a page are read from its steps.
+func (c *core) placeFindings(filter store.BoardFilter, byState map[string][]placed) error {
+	runs, err := c.db.BranchRuns(filter)
+	for _, each := range runs {
+		read := sync.OnceValues(func() ([]BoardCard, error) { return c.findingCards(&each.Run) })
+		if each.Places == nil {
+			cards, err := read()
+			each.Places = listOf(cards, func(card BoardCard) store.CardPlace {
+				return store.CardPlace{ID: card.ID, State: card.State, Role: card.Role, At: card.At.UnixMilli()}
+			})
+			if err == nil && !isLive(&each.Run) {
+				err = c.db.PlaceCards(&each.Run, orEmpty(each.Places))
+			}
+			if err != nil {
+				return err
+			}
 		}
-		steps, err := c.db.Steps(run)
-		if err != nil {
-			return nil, err
-		}
-		if filter.Role == "" {
-			cards = append(cards, c.requirementCards(run, steps)...)
-		}
-		for _, step := range steps {
-			if step.RanWith != nil && slices.Contains([]string{"", step.RanWith.Role}, filter.Role) {
-				cards = append(cards, c.defectsOf(run, step)...)
+		for _, place := range each.Places {
+			if filter.Role == "" || filter.Role == place.Role {
+				byState[place.State] = append(byState[place.State], placed{BoardPlace: store.BoardPlace{At: place.At}, id: place.ID, among: read})
 			}
 		}
 	}
-	return cards, nil
+	return err
 }
 
-// undecidedRuns lists the latest run on each such branch.
-func (c *core) undecidedRuns() (runs []*store.Run) {
-	folders, _ := os.ReadDir(c.branchFolder("")) // There is none before the first branch.
-	for _, folder := range folders {
-		branch, err := workspace.OpenBranch(c.branchFolder(folder.Name()), workspace.Open("", "", c.sandbox))
-		if state := branch.State(); err == nil && state.Outcome == "" && len(state.Runs) > 0 {
-			if run, err := c.db.Run(state.Runs[len(state.Runs)-1]); err == nil {
-				runs = append(runs, run)
-			}
-		}
+// findingCards gives a card for each requirement, and for each fault that a reviewer has sent back.
+func (c *core) findingCards(run *store.Run) ([]BoardCard, error) {
+	steps, err := c.db.Steps(run)
+	cards := c.requirementCards(run, steps)
+	for _, step := range steps {
+		cards = append(cards, c.defectsOf(run, step)...)
 	}
-	return runs
+	return cards, err
 }
 
 func (c *core) defectsOf(run *store.Run, step store.Step) (cards []BoardCard) {

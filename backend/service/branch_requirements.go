@@ -1,7 +1,6 @@
 package service
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"regexp"
@@ -43,10 +42,16 @@ func requirementsOf(steps []store.Step) (all []requirement) {
 func (c *core) requirementCards(run *store.Run, steps []store.Step) []BoardCard {
 	return listOf(requirementsOf(steps), func(each requirement) BoardCard {
 		card := c.runCard(run, "#"+numbered.FindStringSubmatch(each.Criterion)[1])
-		card.Kind, card.Title, card.Criteria, card.CostUSD = "requirement", fmt.Sprintf("%.160s", each.Criterion), []string{each.Criterion}, new(0.0)
+		card.Kind, card.Title, card.CostUSD = "requirement", fmt.Sprintf("%.160s", each.Criterion), new(0.0)
+		if card.Title != each.Criterion {
+			card.Title, card.Criteria = card.Title+"…", []string{each.Criterion}
+		}
+		if run.EndedAt != nil {
+			card.At = *run.EndedAt
+		}
 		card.Locked = "It is part of a run's record, and acceptance decides whether it is met."
 		if each.Conclusion != "" {
-			card.Instructions = fmt.Sprintf("Acceptance found it %s: %s", each.Conclusion, cmp.Or(each.Evidence, "no evidence was given."))
+			card.Conclusion, card.Instructions = each.Conclusion, each.Evidence
 		}
 		switch {
 		case each.Conclusion == "met":

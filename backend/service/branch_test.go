@@ -11,7 +11,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"troupe/backend/llm/llmtest"
-	"troupe/backend/store"
 	"troupe/backend/workflow"
 	"troupe/backend/workspace"
 )
@@ -42,7 +41,7 @@ func TestARunWithUnsavedWorkOutlivesDeletionAndPruning(t *testing.T) {
 	d := repositoryDesk(t, llmtest.Finding("P1", "It is wrong"))
 	run := d.run(d.add("Change", changeAndCommit))
 	refusedAs(t, Conflict, "still working", errorOf(d.Branches.Discard(run.ID)))
-	defects := must(d.defectCards(store.BoardFilter{Workspace: must(d.checkWorkspace(d.folder))}))
+	defects := d.cardsOfKind("defect", BoardQuery{Workspace: must(d.checkWorkspace(d.folder))})
 	require.Len(t, defects, 1)
 	assert.Equal(t, []string{CardWaiting, "It is wrong"}, []string{defects[0].State, defects[0].Instructions})
 
@@ -55,9 +54,19 @@ func TestARunWithUnsavedWorkOutlivesDeletionAndPruning(t *testing.T) {
 	require.NoError(t, d.Runs.Undo(run.ID, "change"))
 	assert.Empty(t, must(d.Branches.Get(run.ID)).Changes)
 	must(d.Branches.Discard(run.ID))
+	assert.Len(t, d.cardsOfKind("defect", BoardQuery{Role: "developer"}), 1)
+	assert.Empty(t, d.cardsOfKind("defect", BoardQuery{Role: "writer"}))
 	assert.Len(t, must(d.expiredAt(time.Now().AddDate(1, 0, 0))), 1)
 	require.NoError(t, d.Runs.Delete(run.ID))
+	assert.Empty(t, d.cardsOfKind("defect", BoardQuery{}))
 	assert.Empty(t, must(os.ReadDir(d.branchFolder(""))))
+}
+
+func (d *desk) cardsOfKind(kind string, query BoardQuery) (cards []BoardCard) {
+	for _, column := range must(d.Board.List(query)) {
+		cards = append(cards, slices.DeleteFunc(column.Cards, func(card BoardCard) bool { return card.Kind != kind })...)
+	}
+	return cards
 }
 
 func (d *desk) expiredAt(moment time.Time) ([]string, error) {
@@ -159,10 +168,13 @@ nodes:
     dependsOn: [wait]
     code: "return input.criteria.map((criterion, i) => ({criterion, conclusion: i ? 'not met' : 'met', evidence: 'Ran it'}))"`))
 	states := func() []string {
-		return listOf(must(d.defectCards(store.BoardFilter{})), func(card BoardCard) string { return card.Title + " " + card.State })
+		return listOf(d.cardsOfKind("requirement", BoardQuery{}), func(card BoardCard) string { return card.Title + " " + card.State })
 	}
 	assert.Equal(t, []string{"AC1: It adds todo", "AC2: It halves todo"}, states())
 	d.answer(workflow.Approve, "")
 	assert.Equal(t, []string{"AC1: It adds done", "AC2: It halves stopped"}, states())
-	assert.Equal(t, "Acceptance found it not met: Ran it", must(d.Board.Get(run.ID+"/#AC2")).Instructions)
+	must(d.Branches.Discard(run.ID))
+	assert.Equal(t, []string{"AC1: It adds done", "AC2: It halves stopped"}, states())
+	unmet := must(d.Board.Get(run.ID + "/#AC2"))
+	assert.Equal(t, []string{"not met", "Ran it"}, []string{unmet.Conclusion, unmet.Instructions})
 }

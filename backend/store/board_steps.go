@@ -49,7 +49,7 @@ func (s *Store) agentSteps() *gorm.DB {
 }
 
 // inRuns narrows steps in one status to the filter's runs. Across runs each piece of work counts once: in the run
-// that did it, or that last took it up. The run of a person's card is shown by that card.
+// that did it, or that last took it up. The run of a person's card is shown by that card, and a trial is no work.
 func inRuns(query *gorm.DB, filter BoardFilter, status workflow.Status) *gorm.DB {
 	query = query.Where("status = ?", status)
 	if filter.Workspace != "" || filter.Workflow != "" {
@@ -59,6 +59,7 @@ func inRuns(query *gorm.DB, filter BoardFilter, status workflow.Status) *gorm.DB
 		return query.Where("run = ?", filter.Run)
 	}
 	query = query.Where("run NOT IN (SELECT number FROM runs INDEXED BY runs_by_card WHERE card != '')")
+	query = query.Where(`run NOT IN (SELECT number FROM runs INDEXED BY runs_on_trial WHERE "trigger" = 'trial')`)
 	if status == workflow.Succeeded {
 		return query.Where("NOT reused")
 	}

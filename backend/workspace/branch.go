@@ -30,6 +30,8 @@ type Branch struct {
 	history *Workspace
 	box     *sandbox.Sandbox
 	claim   *flock.Flock
+	// deleting counts the removed worktrees that are still in the trash.
+	deleting sync.WaitGroup
 
 	// mutex guards the rest. It is held while the main worktree is read or changed.
 	mutex sync.Mutex
@@ -56,6 +58,8 @@ type BranchState struct {
 	// Setup prepares each new worktree.
 	Setup     string
 	Worktrees map[string]*worktreeState
+	// Kept holds, by name, the steps' worktrees that a person has kept.
+	Kept map[string]keptWork
 	// Content is the main worktree's last snapshot, once that is gone.
 	Content string
 	// Runs lists the runs that have worked on it, oldest first.
@@ -169,6 +173,7 @@ func (b *Branch) Claim(ctx context.Context) error {
 	if claimed, _ := b.claim.TryLockContext(ctx, 10*time.Millisecond); !claimed {
 		return ErrBranchInUse
 	}
+	sandbox.RemoveTree(b.trash())
 	// Git leaves this behind when it is killed.
 	worktrees, _ := os.ReadDir(filepath.Join(b.gitDir(), "worktrees"))
 	for _, worktree := range worktrees {
@@ -188,7 +193,10 @@ func (b *Branch) Claim(ctx context.Context) error {
 }
 
 // Release ends a Claim.
-func (b *Branch) Release() { _ = b.claim.Unlock() }
+func (b *Branch) Release() {
+	b.deleting.Wait()
+	_ = b.claim.Unlock()
+}
 
 // update changes the state and saves it.
 func (b *Branch) update(change func(*BranchState)) error {
@@ -235,11 +243,15 @@ func (b *Branch) checkpoint(ctx context.Context) error {
 	return b.save()
 }
 
-// Record brings Changes up to date with the main worktree.
+// Record brings Changes and Unmerged up to date with the worktrees.
 func (b *Branch) Record(ctx context.Context) error {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
-	return b.checkpoint(ctx)
+	err := b.checkpoint(ctx)
+	for _, t := range b.stepsWorktrees() {
+		err = errors.Join(err, t.record(ctx))
+	}
+	return err
 }
 
 // HasMain reports whether the main worktree is there.
@@ -274,13 +286,12 @@ func (b *Branch) Unsaved() (folders []string) {
 
 // Tidy removes each worktree that holds nothing but what it began with, or what has been committed.
 func (b *Branch) Tidy(ctx context.Context) error {
+	defer b.deleting.Wait()
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
-	for name := range b.state.Worktrees {
-		if name != mainWorktree {
-			if err := b.worktree(name).removeIfUnchanged(ctx); err != nil {
-				return err
-			}
+	for _, t := range b.stepsWorktrees() {
+		if err := t.removeIfUnchanged(ctx); err != nil {
+			return err
 		}
 	}
 	main := b.worktree(mainWorktree)
@@ -321,11 +332,15 @@ func (b *Branch) Content(ctx context.Context) (string, error) {
 // Changes compares the work, as it was last recorded, with the commit that the branch was cut from.
 func (b *Branch) Changes(ctx context.Context) ([]Change, error) {
 	state := b.State()
-	found, err := b.git().differences(ctx, state.Base, state.Tree)
-	if err != nil {
-		return nil, err
+	return b.changes(ctx, state.Base, state.Tree)
+}
+
+func (b *Branch) changes(ctx context.Context, before, after string) ([]Change, error) {
+	found, err := b.git().differences(ctx, before, after)
+	if err != nil || len(found) == 0 {
+		return []Change{}, err
 	}
-	return b.git().changes(ctx, found, nil, state.Base, state.Tree)
+	return b.git().changes(ctx, found, nil, before, after)
 }
 
 // slug makes a few words of a message's first line fit for a branch's name.

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -46,7 +47,7 @@ func (b *Branch) Commit(ctx context.Context, message string) (Commit, error) {
 			return Commit{}, err
 		}
 	}
-	err := b.publish(context.WithoutCancel(ctx))
+	err := b.publish(context.WithoutCancel(ctx), b.state.Commit)
 	return *b.state.Commit, err
 }
 
@@ -73,8 +74,8 @@ func (b *Branch) newCommit(ctx context.Context, message string) (*Commit, error)
 	return next, err
 }
 
-func (b *Branch) publish(ctx context.Context) error {
-	repository, commit := &b.state.Repository, b.state.Commit
+func (b *Branch) publish(ctx context.Context, commit *Commit) error {
+	repository := &b.state.Repository
 	if commit.Published {
 		// The branch may have been deleted since: by hand, or before a restore.
 		if now, err := repository.resolve(ctx, "refs/heads/"+commit.Branch); err != nil || now != "" || b.state.Outcome == Merged {
@@ -122,10 +123,16 @@ func (b *Branch) Keep(ctx context.Context, message string) error {
 	if err := b.Tidy(ctx); err != nil {
 		return err
 	}
-	if last := b.state.Commit; last != nil && last.Tree == b.state.Tree {
-		message = last.Message
+	defer b.deleting.Wait()
+	if err := b.keepUnmerged(ctx); err != nil {
+		return err
 	}
-	if _, err := b.Commit(ctx, message); err != nil {
+	if last := b.state.Commit; last != nil && last.Tree == b.state.Tree {
+		if message = last.Message; b.state.Outcome == Merged {
+			return nil
+		}
+	}
+	if _, err := b.Commit(ctx, message); err != nil && (!errors.Is(err, ErrNothingToCommit) || len(b.state.Kept) == 0) {
 		return err
 	}
 	return errors.Join(b.update(func(state *BranchState) { state.Outcome = Kept }), b.Tidy(ctx))
@@ -135,7 +142,12 @@ func (b *Branch) Keep(ctx context.Context, message string) error {
 func (b *Branch) Discard(ctx context.Context) error {
 	if b.state.Outcome != "" {
 		b.removeWorktrees()
-		return b.update(func(state *BranchState) { state.Tip, state.Tree = state.Commit.SHA, state.Commit.Tree })
+		tip := cmp.Or(b.state.Commit, &Commit{SHA: b.state.Base}).SHA
+		tree, err := b.git().ask(ctx, "rev-parse", tip+"^{tree}")
+		if err != nil {
+			return err
+		}
+		return b.update(func(state *BranchState) { state.Tip, state.Tree = tip, tree })
 	}
 	if err := b.deleteBranch(ctx); err != nil {
 		return err

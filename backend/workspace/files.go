@@ -1,7 +1,6 @@
 package workspace
 
 import (
-	"context"
 	"crypto/sha1"
 	"errors"
 	"fmt"
@@ -14,7 +13,6 @@ import (
 	"syscall"
 
 	"troupe/backend/sandbox"
-	"troupe/backend/workspace/ignore"
 )
 
 const (
@@ -63,47 +61,12 @@ func (w *Workspace) open() (*files, error) {
 	return &files{root, private.Under(folder)}, err
 }
 
-func (f *files) full(name string) string { return filepath.Join(f.Name(), filepath.FromSlash(name)) }
+func (f *files) full(name string) string {
+	return strings.TrimSuffix(f.Name(), string(filepath.Separator)) + string(filepath.Separator) + filepath.FromSlash(name)
+}
 
 func (f *files) offLimits(name string) bool {
 	return sandbox.IsGit(path.Base(name)) || len(f.private) > 0 && f.private.Covers(f.full(name))
-}
-
-// walk visits what belongs in a snapshot: files, links, and the folders of nested repositories.
-func (f *files) walk(ctx context.Context, folder string, rules ignore.Rules, visit func(string, fs.FileInfo) error) error {
-	entries, err := os.ReadDir(f.full(folder))
-	if err != nil && (folder == "." || !errors.Is(err, fs.ErrPermission) && !missing(err)) {
-		return err
-	}
-	for _, entry := range entries {
-		if entry.Name() == ".git" && folder != "." {
-			if info, err := f.Lstat(folder); err == nil {
-				return visit(folder, info)
-			}
-		}
-		if entry.Name() == ignore.File && entry.Type().IsRegular() {
-			_, text, _ := f.content(path.Join(folder, ignore.File))
-			rules = rules.With(folder, string(text))
-		}
-	}
-	for _, entry := range entries {
-		name := path.Join(folder, entry.Name())
-		var err error
-		switch {
-		// A .gitignore is kept even if it names itself, so that nothing is hidden unseen.
-		case f.offLimits(name) || entry.Name() != ignore.File && rules.Match(name, entry.IsDir()):
-		case entry.IsDir():
-			err = f.walk(ctx, name, rules, visit)
-		case entry.Type()&^fs.ModeSymlink == 0 && !sandbox.IsSecretFile(f.full(name)):
-			if info, gone := entry.Info(); gone == nil {
-				err = visit(name, info)
-			}
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return ctx.Err()
 }
 
 func missing(err error) bool {

@@ -4,12 +4,9 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"errors"
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
-	"path"
 	"slices"
 	"strings"
 
@@ -29,31 +26,31 @@ func (w *Workspace) Fingerprints(ctx context.Context, globs []string) (map[strin
 		return nil, err
 	}
 	defer disk.Close()
-	prints, buffer := map[string]string{}, make([]byte, 64<<10)
-	var walk func(folder string) error
-	walk = func(folder string) error {
-		entries, err := os.ReadDir(disk.full(folder))
-		if err != nil && !errors.Is(err, fs.ErrPermission) && !missing(err) {
-			return err
-		}
-		for _, entry := range entries {
-			switch name := path.Join(folder, entry.Name()); {
-			case ctx.Err() != nil:
-				return ctx.Err()
-			case disk.offLimits(name) || entry.Name() == "__pycache__":
-			case !entry.IsDir():
-				if slices.ContainsFunc(globs, func(glob string) bool { return doublestar.MatchUnvalidated(glob, name) }) {
-					prints[name] = disk.fingerprint(name, entry, buffer)
-				}
-			case slices.ContainsFunc(globs, func(glob string) bool { return mayMatchWithin(glob, name) }):
-				if err := walk(name); err != nil {
-					return err
-				}
+	known := w.memory()
+	known.Lock()
+	defer known.Unlock()
+	all, err := disk.walk(ctx, known, sieve{key: "globs\x00" + strings.Join(globs, "\x00"), takes: func(name string, entry fs.DirEntry) bool {
+		return entry.Name() != "__pycache__" && slices.ContainsFunc(globs, func(glob string) bool {
+			if entry.IsDir() {
+				return mayMatchWithin(glob, name)
 			}
-		}
-		return nil
+			return doublestar.MatchUnvalidated(glob, name)
+		})
+	}})
+	if err != nil {
+		return nil, err
 	}
-	return prints, walk(".")
+	// A link's stamp says nothing of what it leads to.
+	unread := slices.DeleteFunc(slices.Clone(all), func(file *found) bool { return file.print != "" && file.kind.IsRegular() && file.stamp.exact() })
+	err = eachAtOnce(ctx, unread, func(file *found) error {
+		file.print = disk.fingerprint(file)
+		return nil
+	})
+	prints := make(map[string]string, len(all))
+	for _, file := range all {
+		prints[file.name] = file.print
+	}
+	return prints, err
 }
 
 func mayMatchWithin(glob, folder string) bool {
@@ -63,9 +60,9 @@ func mayMatchWithin(glob, folder string) bool {
 }
 
 // fingerprint covers a link's target and, within the workspace, the content that it leads to.
-func (f *files) fingerprint(name string, entry fs.DirEntry, buffer []byte) string {
-	hash := sha256.New()
-	if entry.Type()&fs.ModeSymlink != 0 {
+func (f *files) fingerprint(of *found) string {
+	name, hash := of.name, sha256.New()
+	if of.kind&fs.ModeSymlink != 0 {
 		target, _ := f.Readlink(name)
 		fmt.Fprintf(hash, "link %s\x00", target)
 	}
@@ -74,7 +71,7 @@ func (f *files) fingerprint(name string, entry fs.DirEntry, buffer []byte) strin
 		defer file.Close()
 		if info, failed := file.Stat(); failed == nil && info.Mode().IsRegular() {
 			fmt.Fprintf(hash, "file %t\x00", info.Mode()&0o100 != 0)
-			_, err = io.CopyBuffer(hash, io.LimitReader(file, info.Size()), buffer)
+			_, err = io.Copy(hash, io.LimitReader(file, info.Size()))
 		}
 	}
 	if err != nil {

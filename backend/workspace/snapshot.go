@@ -6,7 +6,6 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/gob"
-	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -14,36 +13,32 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"troupe/backend/sandbox"
-	"troupe/backend/workspace/ignore"
 )
 
 const (
 	maxFiles      = 500_000
 	maxTotalBytes = 8 << 30
-	// A file changed this recently may change again within the same tick of the file system's clock.
-	clockTick = 2 * time.Second
+	// The stored index may lag by this many files, which the next process reads again.
+	maxUnsaved = 200
 )
 
 // index is the latest snapshot. It spares the next one from reading files that have not changed.
 type index struct {
 	Commit, Tree string
 	Files        map[string]indexed
+	unsaved      int
 }
 
 type indexed struct {
 	Version version
-	// Stamp is zero for a file that must be read again.
-	Stamp stamp
+	Stamp   stamp
 }
 
-type stamp struct{ Size, Modified, Changed int64 }
-
-func stampOf(info fs.FileInfo) stamp {
-	return stamp{info.Size(), info.ModTime().UnixNano(), sandbox.ChangeTime(info)}
-}
+var snapshotSieve = sieve{asGit: true, takes: func(_ string, entry fs.DirEntry) bool { return entry.Type()&^(fs.ModeSymlink|fs.ModeDir) == 0 }}
 
 // Snapshot records the content and names it by a hash: the same content always gets the same name.
 // Ignored files, secret files and the content of nested repositories are left out.
@@ -58,85 +53,118 @@ func (w *Workspace) Snapshot(ctx context.Context) (string, error) {
 		return "", err
 	}
 	defer disk.Close()
-	settled := time.Now().Add(-clockTick).UnixNano()
-	last := w.loadIndex()
-	next := index{Commit: last.Commit, Tree: last.Tree, Files: make(map[string]indexed, len(last.Files))}
-	unread, err := disk.compare(ctx, last, next)
+	known := w.memory()
+	known.Lock()
+	defer known.Unlock()
+	// Without its file, the history that the index speaks of may be gone too.
+	if known.index == nil || !exists(w.indexFile()) {
+		known.index = w.loadIndex()
+	}
+	last := known.index
+	all, err := disk.walk(ctx, known, snapshotSieve)
 	if err != nil {
 		return "", err
 	}
+	unread, removed, err := disk.compare(last, all)
+	if err != nil {
+		return "", err
+	}
+	if err := w.record(ctx, disk, last, unread, removed); err != nil {
+		return "", err
+	}
+	if last.unsaved > maxUnsaved || !exists(w.indexFile()) {
+		err = w.saveIndex(last)
+	}
+	return last.Tree, err
+}
 
+// compare gives the files that may differ from the last snapshot, and the names that only that has.
+func (f *files) compare(last *index, all []*found) (unread []*found, removed []string, err error) {
+	var total int64
+	remaining := 0
+	all = slices.DeleteFunc(all, func(file *found) bool {
+		known, had := last.Files[file.name]
+		if !known.Stamp.same(file.stamp) {
+			if !file.kind.IsDir() && sandbox.IsSecretFile(f.full(file.name)) {
+				return true
+			}
+			unread = append(unread, file)
+		}
+		if had {
+			remaining++
+		}
+		if file.size <= maxFileBytes {
+			total += file.size
+		}
+		return false
+	})
+	if total > maxTotalBytes {
+		return nil, nil, errTooLarge
+	}
+	if remaining < len(last.Files) {
+		gone := maps.Clone(last.Files)
+		for _, file := range all {
+			delete(gone, file.name)
+		}
+		removed = slices.Collect(maps.Keys(gone))
+	}
+	return unread, removed, nil
+}
+
+// record stores what has changed, and only then brings the index up to date.
+func (w *Workspace) record(ctx context.Context, disk *files, last *index, unread []*found, removed []string) error {
 	commit := &commit{ctx: ctx, workspace: w, parent: last.Commit}
 	defer commit.abandon()
 	// Removals go first, since a folder may have taken a file's name.
-	for name := range last.Files {
-		if _, present := next.Files[name]; !present {
-			commit.put(name, "", nil)
-		}
+	for _, name := range removed {
+		commit.put(name, "", nil)
 	}
-	for _, file := range unread {
+	var turn sync.Mutex
+	read := make(map[string]indexed, len(unread))
+	err := eachAtOnce(ctx, unread, func(file *found) (err error) {
 		mode, content := plainFile, []byte(nestedRepository)
-		if !file.info.IsDir() {
+		if !file.kind.IsDir() {
 			if mode, content, err = disk.content(file.name); err != nil {
-				return "", err
+				return err
 			}
 		}
-		entry := indexed{Version: versionOf(mode, content)}
-		if now := stampOf(file.info); now.Changed < settled {
-			entry.Stamp = now
-		}
-		if next.Files[file.name] = entry; entry.Version != last.Files[file.name].Version {
+		entry := indexed{versionOf(mode, content), file.stamp}
+		turn.Lock()
+		defer turn.Unlock()
+		if read[file.name] = entry; entry.Version != last.Files[file.name].Version {
 			commit.put(file.name, mode, content)
-		}
-		if err := ctx.Err(); err != nil {
-			return "", err
-		}
-	}
-	if commit.begun() || last.Tree == "" {
-		if next.Commit, next.Tree, err = commit.finish(); err != nil {
-			return "", err
-		}
-	} else if maps.Equal(last.Files, next.Files) {
-		return last.Tree, nil
-	}
-	return next.Tree, w.saveIndex(next)
-}
-
-type found struct {
-	name string
-	info fs.FileInfo
-}
-
-// compare lists every file in next, and returns those that may differ from the last snapshot.
-func (f *files) compare(ctx context.Context, last, next index) (unread []found, err error) {
-	var total int64
-	err = f.walk(ctx, ".", ignore.Defaults(), func(name string, info fs.FileInfo) error {
-		known := last.Files[name]
-		if next.Files[name] = known; known.Stamp != stampOf(info) {
-			unread = append(unread, found{name, info})
-		}
-		if info.Size() <= maxFileBytes {
-			total += info.Size()
-		}
-		if len(next.Files) > maxFiles || total > maxTotalBytes {
-			return errors.New("the workspace holds more than 500,000 files or 8 GB: choose a smaller folder, or name what agents will not change in a .gitignore")
 		}
 		return nil
 	})
-	return unread, err
+	if err != nil {
+		return err
+	}
+	if commit.begun() || last.Tree == "" {
+		id, tree, err := commit.finish()
+		if err != nil {
+			return err
+		}
+		last.Commit, last.Tree = id, tree
+	}
+	for _, name := range removed {
+		delete(last.Files, name)
+	}
+	maps.Copy(last.Files, read)
+	last.unsaved += len(removed) + len(read)
+	return nil
 }
 
 // loadIndex gives an empty index for one that is missing or damaged, which costs only time.
-func (w *Workspace) loadIndex() index {
-	var last index
+func (w *Workspace) loadIndex() *index {
+	last := &index{Files: map[string]indexed{}}
 	data, _ := os.ReadFile(w.indexFile())
-	if gob.NewDecoder(bytes.NewReader(data)).Decode(&last) != nil {
-		return index{}
+	if gob.NewDecoder(bytes.NewReader(data)).Decode(last) != nil {
+		return &index{Files: map[string]indexed{}}
 	}
 	return last
 }
 
-func (w *Workspace) saveIndex(next index) error {
+func (w *Workspace) saveIndex(next *index) error {
 	var data bytes.Buffer
 	if err := gob.NewEncoder(&data).Encode(next); err != nil {
 		return err
@@ -145,6 +173,7 @@ func (w *Workspace) saveIndex(next index) error {
 	if err := os.WriteFile(name+".new", data.Bytes(), 0o600); err != nil {
 		return err
 	}
+	next.unsaved = 0
 	return os.Rename(name+".new", name)
 }
 
@@ -175,8 +204,8 @@ func (c *commit) begin() {
 		history.stdin, history.readOnly = input, false
 		c.err = history.pipe(c.ctx, &c.answer, "fast-import", "--quiet", "--done", "--depth=0")
 	}()
-	// A reference of its own keeps each snapshot, whatever becomes of the index.
-	fmt.Fprintf(c.stream, "commit refs/snapshots/%s\nmark :1\ncommitter Troupe <> %d +0000\ndata 0\n", rand.Text(), time.Now().Unix())
+	// A reference of its own keeps each snapshot, whatever becomes of the index. No two are alike, so neither are their packs.
+	fmt.Fprintf(c.stream, "commit refs/snapshots/%s\nmark :1\ncommitter %[1]s <> %d +0000\ndata 0\n", rand.Text(), time.Now().Unix())
 	if c.parent != "" {
 		fmt.Fprintf(c.stream, "from %s\n", c.parent)
 	}
@@ -190,7 +219,9 @@ func (c *commit) put(name, mode string, content []byte) {
 	if mode == "" {
 		fmt.Fprintf(c.stream, "D \"%s\"\n", pathEscapes.Replace(name))
 	} else {
-		fmt.Fprintf(c.stream, "M %s inline \"%s\"\ndata %d\n%s\n", mode, pathEscapes.Replace(name), len(content), content)
+		fmt.Fprintf(c.stream, "M %s inline \"%s\"\ndata %d\n", mode, pathEscapes.Replace(name), len(content))
+		_, _ = c.stream.Write(content)
+		_ = c.stream.WriteByte('\n')
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"sync"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -24,24 +25,52 @@ type Workspace struct {
 	// indexName tells this folder's index from those of others that share the history.
 	indexName string
 	box       *sandbox.Sandbox
+	// memories holds a *memory by indexName, for this value and its copies.
+	memories *sync.Map
 }
 
 // Open does no work until the Workspace is used. historyDir is a private folder for this workspace alone.
 func Open(folder, historyDir string, box *sandbox.Sandbox) *Workspace {
-	return &Workspace{folder: folder, history: historyDir, indexName: firstIndex, box: box}
+	return &Workspace{folder: folder, history: historyDir, indexName: firstIndex, box: box, memories: &sync.Map{}}
 }
 
 const firstIndex = "troupe-index"
 
 // copyAt is another folder with much the same content. Their snapshots can be compared.
 func (w *Workspace) copyAt(folder, name string) *Workspace {
-	return &Workspace{folder: folder, history: w.history, indexName: firstIndex + "-" + name, box: w.box}
+	return &Workspace{folder: folder, history: w.history, indexName: firstIndex + "-" + name, box: w.box, memories: w.memories}
 }
+
+func (w *Workspace) memory() *memory {
+	known, _ := w.memories.LoadOrStore(w.indexName, &memory{listings: map[string]*listing{}})
+	return known.(*memory)
+}
+
+// startFrom copies another folder's index, so that the first snapshot stores no file again that the two share.
+func (w *Workspace) startFrom(other *Workspace) bool {
+	index, err := os.ReadFile(other.indexFile())
+	w.memories.Delete(w.indexName)
+	return err == nil && os.WriteFile(w.indexFile(), index, 0o600) == nil
+}
+
+// retire is for a folder that is gone. Its index becomes the spare one, for the next copy to start from.
+func (w *Workspace) retire() {
+	w.memories.Delete(w.indexName)
+	_ = os.Rename(w.indexFile(), w.spare().indexFile())
+	_ = os.Remove(w.lockFile())
+}
+
+func (w *Workspace) spare() *Workspace { return w.copyAt("", "spare") }
+
+func (w *Workspace) lockFile() string { return filepath.Join(w.history, w.indexName+".lock") }
 
 // Attach keeps a large record about the workspace with its history, and names it by its content.
 func (w *Workspace) Attach(record []byte) (string, error) {
 	name := versionOf(plainFile, record).Hash
-	return name, writeWhole(filepath.Join(w.history, "records", name), string(record))
+	if file := filepath.Join(w.history, "records", name); !exists(file) {
+		return name, writeWhole(file, string(record))
+	}
+	return name, nil
 }
 
 // Attached reads what Attach has kept.
@@ -53,20 +82,20 @@ func (w *Workspace) indexFile() string { return filepath.Join(w.gitDir(), w.inde
 
 func (w *Workspace) gitDir() string { return filepath.Join(w.history, "git") }
 
-// lock makes the history if need be, and keeps other snapshots and undos waiting.
+// lock makes the history if need be, and keeps other snapshots and undos of this folder waiting.
 func (w *Workspace) lock(ctx context.Context) (io.Closer, error) {
 	for _, name := range []string{"objects", "refs"} {
 		if err := os.MkdirAll(filepath.Join(w.gitDir(), name), 0o700); err != nil {
 			return nil, fmt.Errorf("make the workspace's history: %w", err)
 		}
 	}
-	lock := flock.New(filepath.Join(w.history, "lock"))
+	lock := flock.New(w.lockFile())
 	if _, err := lock.TryLockContext(ctx, 5*time.Millisecond); err != nil {
 		return nil, fmt.Errorf("lock the workspace's history: %w", err)
 	}
 	head := filepath.Join(w.gitDir(), "HEAD")
 	if info, err := os.Stat(head); err != nil || info.Size() == 0 {
-		if err := os.WriteFile(head, []byte("ref: refs/heads/none\n"), 0o600); err != nil {
+		if err := writeWhole(head, "ref: refs/heads/none\n"); err != nil {
 			return nil, errors.Join(err, lock.Close())
 		}
 	}

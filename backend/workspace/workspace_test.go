@@ -130,7 +130,7 @@ func TestChangesInAPlainFolder(t *testing.T) {
 func TestAnEditThatKeepsSizeAndTimeIsSeen(t *testing.T) {
 	f := newFixture(t, "a", "1\n")
 	f.shell("touch -t 202001010000 a")
-	time.Sleep(clockTick + 50*time.Millisecond)
+	time.Sleep(2 * fineTick)
 	before := f.snapshot()
 	f.shell("echo 2 > a; touch -t 202001010000 a")
 	f.expectChanges(before, "changed a +1 -1")
@@ -253,7 +253,7 @@ func BenchmarkSnapshot(b *testing.B) {
 		}
 		f.write(fmt.Sprintf("p%d/q%d/file%d.go", i/2500, i/100, i), text.String())
 	}
-	time.Sleep(clockTick)
+	time.Sleep(coarseTick)
 	for _, scenario := range []struct {
 		name    string
 		prepare func()

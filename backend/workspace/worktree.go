@@ -4,11 +4,13 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"troupe/backend/sandbox"
 )
@@ -27,6 +29,8 @@ type Worktree struct {
 }
 
 type worktreeState struct {
+	// Step is whose it is. Work is its content at the last record, unless that was what it began with.
+	Step, Work string
 	// Base is the commit that the work in it builds on.
 	Base string
 	// Filling is content that its files are being changed to. Whoever finds it set finishes that.
@@ -41,6 +45,13 @@ type worktreeState struct {
 	Conflicts []string
 	Turn      int
 	Marker    string
+
+	// captured is the tree of the last capture, less that litter, and index the file that it was written from. Git replaces that to change it.
+	captured string
+	less     map[string]string
+	index    fs.FileInfo
+	// busy is held while git is at work on its index.
+	busy sync.Mutex
 }
 
 // worktree has no state if there is none of that name.
@@ -83,14 +94,19 @@ func (t *Worktree) cut(ctx context.Context) error {
 			return err
 		}
 		base = b.state.Tip
-		// With the main worktree's index, the first snapshot stores no file again.
-		if index, err := os.ReadFile(b.History().indexFile()); err == nil {
-			_ = os.WriteFile(t.History.indexFile(), index, 0o600)
+	}
+	for _, like := range []*Workspace{b.History(), b.history.spare(), b.history} {
+		if t.History.startFrom(like) {
+			break
 		}
 	}
 	sandbox.RemoveTree(t.root)
 	sandbox.RemoveTree(t.gitDir())
 	t.worktreeState = &worktreeState{Base: base, Filling: b.state.Tree}
+	if kept, was := b.state.Kept[t.name]; was {
+		t.Base, t.Filling = kept.Base, kept.Commit.Tree
+		delete(b.state.Kept, t.name)
+	}
 	b.state.Worktrees[t.name] = t.worktreeState
 	return b.save()
 }
@@ -128,11 +144,24 @@ func (t *Worktree) fill(ctx context.Context) error {
 		return err
 	}
 	// Ending git midway would leave the index locked.
-	if err := t.git().do(context.WithoutCancel(ctx), "read-tree", "--reset", "-u", t.Filling); err != nil {
+	checkout, wanted := t.git(), t.Filling
+	checkout.settings = append(checkout.settings, "checkout.workers", "0")
+	if err := t.apart(func() error { return checkout.do(context.WithoutCancel(ctx), "read-tree", "--reset", "-u", wanted) }); err != nil {
 		return err
 	}
 	t.Filling = ""
 	return errors.Join(os.MkdirAll(t.Folder, 0o700), t.branch.save())
+}
+
+// apart lets go of the branch's mutex for slow work in a step's own worktree, so that several can go on at once.
+func (t *Worktree) apart(work func() error) error {
+	if t.name != mainWorktree {
+		t.branch.mutex.Unlock()
+		defer t.branch.mutex.Lock()
+	}
+	t.busy.Lock()
+	defer t.busy.Unlock()
+	return work()
 }
 
 // stage brings the index up to date. By itself, git add would store anew each file that is
@@ -155,22 +184,37 @@ func (t *Worktree) capture(ctx context.Context) (tree string, err error) {
 	if err := t.fill(ctx); err != nil {
 		return "", err
 	}
-	ctx = context.WithoutCancel(ctx)
-	if err := t.stage(ctx); err != nil {
-		return "", err
-	}
-	if len(t.Litter) > 0 {
+	litter := t.Litter
+	err = t.apart(func() (err error) {
+		defer func() { tree = t.captured }()
+		ctx, index := context.WithoutCancel(ctx), filepath.Join(t.gitDir(), "index")
+		if err := t.stage(ctx); err != nil {
+			return err
+		}
+		if now, err := os.Stat(index); err == nil && t.captured != "" && maps.Equal(litter, t.less) && os.SameFile(now, t.index) && now.ModTime().Equal(t.index.ModTime()) {
+			return nil
+		}
+		t.captured, err = t.writeTree(ctx, litter)
+		t.index, _ = os.Stat(index)
+		t.less = litter
+		return err
+	})
+	return tree, err
+}
+
+func (t *Worktree) writeTree(ctx context.Context, litter map[string]string) (string, error) {
+	if len(litter) > 0 {
 		hashes, err := t.staged(ctx)
 		if err != nil {
 			return "", err
 		}
-		var litter strings.Builder
-		for name, hash := range t.Litter {
+		var names strings.Builder
+		for name, hash := range litter {
 			if hashes[name] == hash {
-				litter.WriteString(name + "\x00")
+				names.WriteString(name + "\x00")
 			}
 		}
-		if err := t.git().given(litter.String()).do(ctx, "update-index", "--force-remove", "-z", "--stdin"); err != nil {
+		if err := t.git().given(names.String()).do(ctx, "update-index", "--force-remove", "-z", "--stdin"); err != nil {
 			return "", err
 		}
 	}
@@ -266,44 +310,4 @@ func (t *Worktree) Land(ctx context.Context) error {
 		return err
 	}
 	return main.fill(ctx)
-}
-
-// Close removes the worktree, unless it holds work that has not landed.
-func (t *Worktree) Close(ctx context.Context) error {
-	t.branch.mutex.Lock()
-	defer t.branch.mutex.Unlock()
-	return t.removeIfUnchanged(ctx)
-}
-
-func (t *Worktree) removeIfUnchanged(ctx context.Context) error {
-	if t.Filling == "" && !exists(t.root) {
-		return t.remove()
-	}
-	tree, err := t.capture(ctx)
-	if err != nil {
-		return err
-	}
-	if began, err := t.branch.git().ask(ctx, "rev-parse", t.Base+"^{tree}"); err != nil || began != tree {
-		return err
-	}
-	return t.remove()
-}
-
-// remove forgets the worktree first: one that is half deleted must never be taken for work.
-func (t *Worktree) remove() error {
-	delete(t.branch.state.Worktrees, t.name)
-	if err := t.branch.save(); err != nil {
-		return err
-	}
-	t.branch.box.Forget(t.Folder)
-	for _, path := range []string{t.root, t.gitDir(), t.History.indexFile()} {
-		sandbox.RemoveTree(path)
-	}
-	return nil
-}
-
-func (b *Branch) removeWorktrees() {
-	for _, name := range slices.Collect(maps.Keys(b.state.Worktrees)) {
-		_ = b.worktree(name).remove() // The caller's own save reports a disk that takes nothing.
-	}
 }

@@ -1,0 +1,27 @@
+package gate
+
+import (
+	"context"
+	"strings"
+
+	"troupe/backend/agent"
+	"troupe/backend/workflow"
+)
+
+// faultsCheck names, among a round's checks, the one of the answer itself. It has no hash, since no file bears on it.
+const faultsCheck = "faults"
+
+// lookAtAnswer adds a finding for each fault in the worker's answer.
+func (p *passage) lookAtAnswer(ctx context.Context, round workflow.Round, output workflow.Value) (workflow.Round, error) {
+	if p.Faults == nil || p.Evidence != nil {
+		return round, nil
+	}
+	faults, err := p.Faults(ctx, output)
+	faults = faults[:min(len(faults), maxListedFiles)]
+	for i := range faults {
+		faults[i] = agent.Clip(p.Mask.Text(faults[i]), briefOutputBytes)
+		round.Findings = append(round.Findings, workflow.Finding{Source: workflow.FromCheck, Severity: "P1", Criterion: faults[i]})
+	}
+	round.Checks = append(round.Checks, workflow.CheckResult{Run: faultsCheck, Passed: len(faults) == 0, ExitCode: min(len(faults), 1), Output: strings.Join(faults, "\n")})
+	return round, err
+}
