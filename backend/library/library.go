@@ -10,7 +10,7 @@ import (
 	"troupe/backend/workflow"
 )
 
-//go:embed roles.yaml single-agent.troupe.yaml templates
+//go:embed zh.json roles.yaml single-agent.troupe.yaml templates
 var files embed.FS
 
 // Template is a workflow to start from.

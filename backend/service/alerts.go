@@ -24,6 +24,7 @@ type alerts struct {
 }
 
 func (c *core) alert(subject, title, body string) {
+	title, body = c.language().Word(title), c.language().Word(body)
 	a := &c.alerts
 	a.mutex.Lock()
 	defer a.mutex.Unlock()
@@ -49,7 +50,7 @@ func (c *core) alert(subject, title, body string) {
 
 func (c *core) alertOfSchedule(row *store.Schedule, what, body string) {
 	if stored, err := c.db.Workflow(row.WorkflowID); err == nil {
-		c.alert(row.ID, stored.Name+" "+what, body)
+		c.alert(row.ID, stored.Name+" "+c.language().Word(what), body)
 	}
 }
 
@@ -79,7 +80,7 @@ func (c *core) alertAboutInterrupted() error {
 	}
 	for _, id := range news {
 		if run, err := c.db.Run(id); err == nil && isUnattended(run) {
-			c.alert(run.ScheduleID, run.Workflow+" was interrupted", "Troupe stopped while it ran. What it had done is kept: continue it from Runs.")
+			c.alert(run.ScheduleID, c.language().Say("%s was interrupted", run.Workflow), "Troupe stopped while it ran. What it had done is kept: continue it from Runs.")
 		}
 	}
 	return nil
@@ -100,10 +101,10 @@ func (c *core) alertAbout(ended *store.Run) {
 	switch {
 	case err != nil:
 	case run.Status == workflow.Failed:
-		c.alert(run.ScheduleID, run.Workflow+" failed", run.Failure.Message)
+		c.alert(run.ScheduleID, c.language().Say("%s failed", run.Workflow), run.Failure.Message)
 	case run.Status == workflow.Waiting && run.Trigger == "schedule":
-		c.alert(run.ID, run.Workflow+" is waiting for you", "Answer in Troupe's Inbox. Until you do, its schedule starts no other run.")
+		c.alert(run.ID, c.language().Say("%s is waiting for you", run.Workflow), "Answer in Troupe's Inbox. Until you do, its schedule starts no other run.")
 	case run.Status == workflow.Waiting:
-		c.alert(run.ScheduleID, run.Workflow+" is waiting for you", "Answer in Troupe's Inbox.")
+		c.alert(run.ScheduleID, c.language().Say("%s is waiting for you", run.Workflow), "Answer in Troupe's Inbox.")
 	}
 }

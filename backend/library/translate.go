@@ -1,0 +1,44 @@
+package library
+
+import (
+	"encoding/json"
+	"regexp"
+	"strings"
+	"sync"
+
+	"troupe/backend/locale"
+	"troupe/backend/workflow"
+)
+
+// chinese has each line of the files' texts in Chinese, so that a graph is written only once.
+var chinese = sync.OnceValue(func() (lines map[string]string) {
+	data, _ := files.ReadFile("zh.json") // It is embedded.
+	if err := json.Unmarshal(data, &lines); err != nil {
+		panic("the built-in file zh.json is unreadable: " + err.Error())
+	}
+	return lines
+})
+
+var jsonString = regexp.MustCompile(`"([^"\\]|\\.)*"`)
+
+// Translate gives a built-in document in a person's language. Ids and the names of roles and inputs stay.
+func Translate(doc *workflow.Document, language locale.Language) *workflow.Document {
+	if language != locale.Chinese {
+		return doc
+	}
+	translated, _, _ := workflow.Parse(jsonString.ReplaceAllFunc(workflow.ValueOf(doc), func(text []byte) []byte {
+		lines := strings.Split(workflow.TextOf(text), "\n")
+		for i, line := range lines {
+			if bare := strings.TrimSpace(line); chinese()[bare] != "" {
+				lines[i] = strings.Replace(line, bare, chinese()[bare], 1)
+			}
+		}
+		return workflow.ValueOf(strings.Join(lines, "\n"))
+	}))
+	return translated
+}
+
+// RolesIn is Roles in a person's language.
+func RolesIn(language locale.Language) []workflow.Role {
+	return Translate(read("roles.yaml"), language).Roles
+}
