@@ -1,19 +1,34 @@
 import { QueryClientProvider } from '@tanstack/react-query'
 import { StrictMode } from 'react'
 import { createRoot } from 'react-dom/client'
-import { queryClient } from './api'
+import { queryClient, Settings } from './api'
 import { connect } from './api/connect'
+import { followLanguage, useLanguage } from './i18n'
+import { leaveKeysToInputMethod } from './i18n/composing'
 import { App } from './shell/App'
 import './styles.css'
 import { followTheme } from './theme'
 
+/** Renders the whole app anew in another language, with all its state kept. */
+function Translated() {
+  useLanguage()
+  return <App />
+}
+
+// Go has words of its own to choose. If it cannot be reached, the app says so itself.
+const tellGo = () => void Settings.SetLanguage(useLanguage.getState()).catch(console.warn)
+
+leaveKeysToInputMethod()
 followTheme()
 connect()
+await followLanguage()
+useLanguage.subscribe(tellGo)
+tellGo()
 
 createRoot(document.getElementById('root')!).render(
   <StrictMode>
     <QueryClientProvider client={queryClient}>
-      <App />
+      <Translated />
     </QueryClientProvider>
   </StrictMode>,
 )

@@ -21,8 +21,8 @@ function callWindow(bound: Bindings): Call {
   return (pkg, service, method, args) =>
     bound[pkg]![service]![method]!(...args).catch((caught: unknown) => {
       // Wails' own errors are plain words; the API's are JSON.
-      const error = errorOf(caught)
-      throw error.message.startsWith('{') ? new ApiError(JSON.parse(error.message) as Refusal) : error
+      const text = caught instanceof Error ? caught.message : String(caught)
+      throw text.startsWith('{') ? new ApiError(JSON.parse(text) as Refusal) : errorOf(caught)
     })
 }
 

@@ -1,3 +1,4 @@
+import { said } from '@/i18n'
 import type { workflow } from '../../wailsjs/go/models'
 
 /** service.Error, as both doors send it. `offline` is the browser's own: the server did not answer. */
@@ -14,12 +15,19 @@ export class ApiError extends Error {
   /** The form field at fault, if one is. */
   readonly field?: string
   readonly problems: workflow.Problem[]
+  readonly #english: string
 
   constructor({ code, message, field, problems }: Refusal) {
-    super(message)
+    super()
+    this.#english = message
     this.code = code
     this.field = field
     this.problems = problems ?? []
+  }
+
+  /** In the language of the moment. */
+  override get message(): string {
+    return said(this.#english)
   }
 }
 

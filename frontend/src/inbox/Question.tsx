@@ -2,7 +2,7 @@ import { useMutation } from '@tanstack/react-query'
 import { CircleHelp, Hand, type LucideIcon, MessageCircleQuestion, Undo2, Users, Wrench } from 'lucide-react'
 import { create } from 'zustand'
 import { Inbox, type service, Teams } from '@/api'
-import { t } from '@/i18n'
+import { said, t } from '@/i18n'
 import { href, navigate } from '@/router'
 import { Findings } from '@/runs/evidence/Findings'
 import { Output } from '@/runs/parts/Output'
@@ -114,7 +114,7 @@ export function Question({ item, place }: { item: service.InboxItem; place: 'inb
   const unready = (action: string) => action === 'reply' && !note.trim() && t('Write a reply first.')
   const title = stepTitle({ path: item.step, title: item.title })
   // The rest of a plan's message lists what its editor shows.
-  const message = item.topic === 'plan' ? item.message.split('\n\n')[0] : item.message
+  const message = item.topic === 'plan' ? said(item.message.split('\n\n')[0]) : item.message
   const actions = item.actions.toSorted((a, b) => Number(b === wording.usual) - Number(a === wording.usual))
   return (
     <article
@@ -141,7 +141,7 @@ export function Question({ item, place }: { item: service.InboxItem; place: 'inb
         {place === 'inbox' && <span className="truncate text-xs text-faint">{roundsOf(item.step)}</span>}
         <RelativeTime time={item.askedAt} className="ml-auto shrink-0 text-xs text-faint" />
       </div>
-      {wording.verbatim ? <LongText text={item.message} /> : message && <Markdown text={message} />}
+      {wording.verbatim ? <LongText text={said(item.message)} /> : message && <Markdown text={message} />}
       {item.findings && item.findings.length > 0 && <Findings findings={item.findings} />}
       {item.topic === 'plan' && <PlanEditor item={item} />}
       {item.topic !== 'plan' && !isEmpty(item.value) && (

@@ -1,6 +1,6 @@
 import { useMutation } from '@tanstack/react-query'
 import { Schedules } from '@/api'
-import { t } from '@/i18n'
+import { said, t } from '@/i18n'
 import { Loaded, Row, Rows, Section } from '@/settings/parts'
 import { Badge, CopyButton, Notice, Refusal, Switch } from '@/ui'
 import { useBackground } from './queries'
@@ -44,7 +44,7 @@ export function BackgroundSettings() {
             <Refusal error={flip.error} />
             {warnings.map((warning) => (
               <Notice key={warning} tone="warn">
-                {warning}
+                {said(warning)}
               </Notice>
             ))}
           </>

@@ -1,23 +1,26 @@
 import { t } from '@/i18n'
-import { formatDateTime, useNow } from '@/ui'
+import { formatDateTime, perLanguage, useNow } from '@/ui'
 import type { Schedule } from './queries'
 
-const relative = new Intl.RelativeTimeFormat('en')
-const short = new Intl.DateTimeFormat('en', {
-  weekday: 'short',
-  month: 'short',
-  day: 'numeric',
-  hour: '2-digit',
-  minute: '2-digit',
-  hourCycle: 'h23',
-})
+const relative = perLanguage((locale) => new Intl.RelativeTimeFormat(locale))
+const short = perLanguage(
+  (locale) =>
+    new Intl.DateTimeFormat(locale, {
+      weekday: 'short',
+      month: 'short',
+      day: 'numeric',
+      hour: '2-digit',
+      minute: '2-digit',
+      hourCycle: 'h23',
+    }),
+)
 
 function until(ms: number): string {
   const minutes = Math.round(ms / 60_000)
   if (ms < 60_000) return t('within a minute')
-  if (minutes < 90) return relative.format(minutes, 'minute')
-  if (minutes < 48 * 60) return relative.format(Math.round(minutes / 60), 'hour')
-  return relative.format(Math.round(minutes / (24 * 60)), 'day')
+  if (minutes < 90) return relative().format(minutes, 'minute')
+  if (minutes < 48 * 60) return relative().format(Math.round(minutes / 60), 'hour')
+  return relative().format(Math.round(minutes / (24 * 60)), 'day')
 }
 
 /** When a schedule that is on fires next, where the viewer is. */
@@ -27,7 +30,7 @@ export function NextTime({ schedule: { next } }: { schedule: Schedule }) {
   return (
     <time dateTime={next} title={formatDateTime(next)} className="block">
       {t('Next {{when}}', { when: until(Date.parse(next) - now) })}
-      <span className="block text-xs text-faint">{short.format(new Date(next))}</span>
+      <span className="block text-xs text-faint">{short().format(new Date(next))}</span>
     </time>
   )
 }

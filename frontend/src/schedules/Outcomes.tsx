@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query'
 import { CircleSlash, CircleX, Hourglass, Moon } from 'lucide-react'
 import { Schedules, type service } from '@/api'
-import { t } from '@/i18n'
+import { said, t } from '@/i18n'
 import { href } from '@/router'
 import { Loaded } from '@/settings/parts'
 import { Badge, cn, Dialog, formatCost, formatDateTime, formatTokens, statusLook, tones } from '@/ui'
@@ -40,7 +40,7 @@ function lookOf({ outcome, reason = '', late, runStatus }: service.Slot) {
     case 'skipped':
       return { label: t('Skipped'), icon: CircleSlash, tone: 'neutral', why: reasons[reason] } as const
     default:
-      return { label: t('Could not start'), icon: CircleX, tone: 'danger', why: reason } as const
+      return { label: t('Could not start'), icon: CircleX, tone: 'danger', why: said(reason) } as const
   }
 }
 

@@ -1,7 +1,7 @@
 import { useMutation, useQuery } from '@tanstack/react-query'
 import { useState } from 'react'
 import { Runs, Schedules, type service, useWorkflows, type workflow, Workflows } from '@/api'
-import { t } from '@/i18n'
+import { said, t } from '@/i18n'
 import { Consent } from '@/runs/start/Consent'
 import { InputField, inputText } from '@/runs/start/InputField'
 import { Problems } from '@/runs/start/Problems'
@@ -157,7 +157,7 @@ function Form({ stored, preflight, existing, switchOn, onClose }: FormProps) {
           key={input.name}
           input={webhook ? { ...input, default: input.default ?? null } : input}
           text={typed.get(input.name) ?? usual(input)}
-          error={refused.find(({ field }) => field === `inputs.${input.name}`)?.message}
+          error={said(refused.find(({ field }) => field === `inputs.${input.name}`)?.message)}
           onChange={(text) => setTyped(new Map(typed).set(input.name, text))}
         />
       ))}

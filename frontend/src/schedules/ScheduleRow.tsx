@@ -1,7 +1,7 @@
 import { CalendarClock, CircleStop, Link, Pause, Pencil, Play, Trash2, Webhook } from 'lucide-react'
 import { memo, useState } from 'react'
 import { Runs } from '@/api'
-import { t } from '@/i18n'
+import { said, t, useLanguage } from '@/i18n'
 import { href, navigate } from '@/router'
 import { Badge, Button, cn, Dialog, Menu, type MenuItem, Notice, toast, tones } from '@/ui'
 import { pause, remove, runNow } from './actions'
@@ -14,11 +14,12 @@ import { WebhookAddress } from './WebhookAddress'
 
 export const ScheduleRow = memo(function ScheduleRow({ schedule }: { schedule: Schedule }) {
   const { workflowId, workflow: name, node, webhook, enabled, current, rule } = schedule
+  useLanguage()
   const [open, setOpen] = useState<'edit' | 'switch' | 'history' | 'address'>()
   const close = () => setOpen(undefined)
   const doing = (action: (schedule: Schedule) => Promise<unknown>) => () => void action(schedule).catch(toast.error)
   const Icon = webhook ? Webhook : CalendarClock
-  const words = webhook ? t('When its webhook is called') : schedule.words || t('Its rule cannot be read')
+  const words = webhook ? t('When its webhook is called') : said(schedule.words ?? '') || t('Its rule cannot be read')
   const gone = schedule.removed && t('Its node is no longer in the workflow.')
   const more: (MenuItem | 'separator')[] = [
     { label: t('Edit…'), icon: Pencil, onSelect: () => setOpen('edit') },
@@ -116,7 +117,7 @@ function Troubles({ schedule }: { schedule: Schedule }) {
       )}
       {refusal && (
         <Notice tone="danger" className="ml-12 whitespace-pre-line">
-          {refusal}
+          {said(refusal)}
         </Notice>
       )}
       {outdated && (

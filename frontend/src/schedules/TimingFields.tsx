@@ -1,6 +1,6 @@
 import type { ApiError, service } from '@/api'
-import { t } from '@/i18n'
-import { Button, cn, Combobox, errorAt, Field, Input, type Option, Select } from '@/ui'
+import { said, t, useLanguage } from '@/i18n'
+import { Button, cn, Combobox, errorAt, Field, Input, type Option, Select, perLanguage } from '@/ui'
 import { cronOf, type Preset } from './timing'
 import type { Draft } from './useRule'
 
@@ -82,8 +82,10 @@ function PresetFields({ draft, set, error }: Props & { error?: string }) {
 }
 
 function Weekdays({ draft: { weekdays }, set }: Props) {
+  const language = useLanguage()
   // 7 January 2024 was a Sunday.
-  const name = (day: number, weekday: 'long' | 'narrow') => new Date(2024, 0, 7 + day).toLocaleString('en', { weekday })
+  const name = (day: number, weekday: 'long' | 'narrow') =>
+    new Date(2024, 0, 7 + day).toLocaleString(language, { weekday })
   const toggle = (day: number) => {
     const others = weekdays.filter((each) => each !== day)
     if (others.length > 0) set({ weekdays: weekdays.includes(day) ? others : [...weekdays, day] })
@@ -109,22 +111,25 @@ function Weekdays({ draft: { weekdays }, set }: Props) {
 }
 
 // Go has written each time in the rule's zone, so it is shown as written.
-const asWritten = new Intl.DateTimeFormat('en', {
-  timeZone: 'UTC',
-  weekday: 'short',
-  day: 'numeric',
-  month: 'short',
-  year: 'numeric',
-})
+const asWritten = perLanguage(
+  (locale) =>
+    new Intl.DateTimeFormat(locale, {
+      timeZone: 'UTC',
+      weekday: 'short',
+      day: 'numeric',
+      month: 'short',
+      year: 'numeric',
+    }),
+)
 
 export function Preview({ preview }: { preview?: service.SchedulePreview }) {
   return (
     <section aria-label={t('Next times')} className="flex min-h-44 flex-col gap-2 self-start rounded-lg bg-sunken p-3">
-      <p className="font-medium">{preview?.words}</p>
+      <p className="font-medium">{preview && said(preview.words)}</p>
       <ol className="flex flex-col gap-1 text-muted tabular-nums">
         {preview?.next.map((time) => (
           <li key={time} className="flex justify-between gap-2">
-            {asWritten.format(new Date(time.slice(0, 10)))}
+            {asWritten().format(new Date(time.slice(0, 10)))}
             <span className="text-fg">{time.slice(11, 19).replace(/:00$/, '')}</span>
           </li>
         ))}

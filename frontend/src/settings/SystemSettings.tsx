@@ -1,5 +1,5 @@
 import { ShieldAlert, ShieldCheck } from 'lucide-react'
-import { t } from '@/i18n'
+import { said, t } from '@/i18n'
 import { Badge, CopyButton, Markdown } from '@/ui'
 import { Loaded, Row, Rows, Section } from './parts'
 import { useSystem } from './system'
@@ -28,8 +28,8 @@ export function SystemSettings() {
             </Row>
             {!confined && (
               <Row
-                title={<span className="first-letter:uppercase">{reason}</span>}
-                hint={fix && <Markdown text={fix} className="mt-1" />}
+                title={<span className="first-letter:uppercase">{said(reason)}</span>}
+                hint={fix && <Markdown text={said(fix)} className="mt-1" />}
               >
                 {fix && <CopyButton text={commandIn(fix)} label={t('Copy the fix')} />}
               </Row>

@@ -1,7 +1,7 @@
 import { Plug } from 'lucide-react'
 import { useMemo } from 'react'
 import { type llm, usePreferences, useProviders, useRoles, type workflow } from '@/api'
-import { t } from '@/i18n'
+import { roleLabel, t, useLanguage } from '@/i18n'
 import { connectModel } from '@/settings/connectModel'
 import { cn } from './cn'
 import { Combobox } from './Combobox'
@@ -18,6 +18,7 @@ type PickerProps = Omit<ChoiceProps<string>, 'options' | 'value'> & {
 export function ModelPicker({ value = '', emptyLabel, ...rest }: PickerProps) {
   const providers = useProviders().data
   const defaultModel = usePreferences().data?.defaultModel
+  const language = useLanguage()
   const models = useMemo(
     () =>
       (providers ?? []).flatMap(({ name, models = [], overrides = [] }) => {
@@ -28,7 +29,8 @@ export function ModelPicker({ value = '', emptyLabel, ...rest }: PickerProps) {
           return { value: id, label: id, hint: formatModelFacts(model) }
         })
       }),
-    [providers],
+    // eslint-disable-next-line react-hooks/exhaustive-deps -- The facts are in the language.
+    [providers, language],
   )
   const usual = defaultModel ? t('Default ({{model}})', { model: defaultModel }) : t('Default (none yet)')
   return (
@@ -58,7 +60,7 @@ export function RolePicker({ value = '', emptyLabel, own = [], ...rest }: Picker
   const library = (useRoles().data ?? []).filter((role) => !own.some(({ name }) => name === role.name))
   const option = (role: workflow.Role, hint?: string): Option => ({
     value: role.name,
-    label: role.name,
+    label: roleLabel(role.name),
     hint,
     icon: <RoleDot color={role.color} />,
   })

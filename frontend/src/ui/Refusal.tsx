@@ -1,5 +1,5 @@
 import type { ApiError } from '@/api'
-import { t } from '@/i18n'
+import { said, t } from '@/i18n'
 import { Notice } from './States'
 
 type Refused = Pick<ApiError, 'field' | 'message'> & Partial<Pick<ApiError, 'problems'>>
@@ -21,7 +21,7 @@ export function Refusal({ error, fields = [] }: { error: Refused | null | undefi
         <p key={index} className="mt-1">
           {Boolean(line) && <span className="mr-2 text-muted">{t('Line {{line}}', { line: line ?? 0 })}</span>}
           {node && <code className="mr-2 font-mono text-xs">{node}</code>}
-          {message}
+          {said(message)}
         </p>
       ))}
       {problems.length > mostProblems && (

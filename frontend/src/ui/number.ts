@@ -1,6 +1,9 @@
-/** Reads a number as people type it. A comma groups thousands where it can, and is otherwise the decimal point. */
+/**
+ * Reads a number as people type it, in an input method's full-width forms too.
+ * A comma groups thousands where it can, and is otherwise the decimal point.
+ */
 export function readNumber(typed: string): number | undefined {
-  const text = typed.replace(/[\s_]/g, '')
+  const text = typed.normalize('NFKC').replace('。', '.').replace(/[\s_]/g, '')
   if (text === '') return undefined
   return Number(/^[1-9]\d{0,2}(,\d{3})+(\.\d*)?$/.test(text) ? text.replaceAll(',', '') : text.replace(',', '.'))
 }

@@ -1,6 +1,6 @@
 import { CalendarClock, FilePen, Globe, KeyRound, type LucideIcon, Terminal } from 'lucide-react'
 import type { service } from '@/api'
-import { t } from '@/i18n'
+import { said, t } from '@/i18n'
 
 const icons: Record<string, LucideIcon> = { files: FilePen, network: Globe, secrets: KeyRound, schedule: CalendarClock }
 
@@ -15,7 +15,7 @@ export function Abilities({ abilities }: { abilities: service.Ability[] | null |
         return (
           <li key={index} className="flex gap-2">
             <Icon className="mt-0.5 text-faint" />
-            <span className="min-w-0 flex-1 wrap-anywhere">{text}</span>
+            <span className="min-w-0 flex-1 wrap-anywhere">{said(text)}</span>
             <code className="mt-0.5 max-w-32 truncate font-mono text-xs text-faint">{node}</code>
           </li>
         )

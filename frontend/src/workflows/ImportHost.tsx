@@ -2,7 +2,7 @@ import { useMutation, useQuery } from '@tanstack/react-query'
 import { useEffect, useState } from 'react'
 import { desktop, type service, Workflows } from '@/api'
 import type { Picked } from '@/api/desktop'
-import { t } from '@/i18n'
+import { said, t } from '@/i18n'
 import { navigate } from '@/router'
 import { Button, Dialog, formatList, Loading, Notice, RadioCards, Refusal, toast } from '@/ui'
 import { Abilities } from './Abilities'
@@ -73,7 +73,7 @@ function ImportDialog({ id, file, onClose }: { id: number; file: Picked; onClose
       )}
       {preview?.warnings?.map((warning, index) => (
         <Notice key={index} tone="warn">
-          {warning}
+          {said(warning)}
         </Notice>
       ))}
       <Refusal error={asVersion.error ?? run.error} />

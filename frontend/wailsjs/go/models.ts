@@ -121,11 +121,13 @@ export namespace service {
 	    id: string;
 	    kind: string;
 	    state: string;
+	    conclusion?: string;
 	    assignee?: string;
 	    color?: string;
 	    attempt: number;
 	    run?: string;
 	    workflow?: string;
+	    runTitle?: string;
 	    step?: Card;
 	    team?: string;
 	    usage: workflow.Usage;
@@ -162,6 +164,7 @@ export namespace service {
 	    sha: string;
 	    message: string;
 	    changes: workspace.Change[];
+	    unmerged: workspace.Unmerged[];
 	    worktrees: string[];
 	    actions: string[];
 	}
@@ -701,6 +704,14 @@ export namespace service {
 	    lines: Line[];
 	    streams: Stream[];
 	}
+	export interface UndecidedBranch {
+	    run: string;
+	    workflow: string;
+	    title: string;
+	    state: string;
+	    name: string;
+	    repository: string;
+	}
 	export interface Version {
 	    revision: number;
 	    at: string;
@@ -1030,6 +1041,12 @@ export namespace workspace {
 	    binary: boolean;
 	    patch: string;
 	    truncated: boolean;
+	}
+	export interface Unmerged {
+	    step: string;
+	    folder: string;
+	    branch: string;
+	    changes: Change[];
 	}
 
 }

@@ -2,7 +2,7 @@ import { useQuery } from '@tanstack/react-query'
 import { Cloud, Laptop, Link } from 'lucide-react'
 import { useState } from 'react'
 import { type llm, Providers, useProviders } from '@/api'
-import { t } from '@/i18n'
+import { said, t } from '@/i18n'
 import { Dialog } from '@/ui'
 import { Loaded } from '../parts'
 import { ProviderDialog } from './ProviderDialog'
@@ -39,7 +39,7 @@ export function ConnectModelDialog({ onClose }: { onClose: () => void }) {
                   onClick={() => setPreset(each)}
                   className="h-10 rounded-lg border bg-raised px-3 text-left font-medium shadow-card transition-colors last:nth-2:col-span-full hover:border-accent"
                 >
-                  {each.name}
+                  {said(each.name)}
                 </button>
               ))}
             </div>

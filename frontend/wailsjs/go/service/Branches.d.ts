@@ -13,3 +13,5 @@ export function MakeRepository(arg1:string):Promise<void>;
 export function Merge(arg1:string):Promise<service.Branch>;
 
 export function Offer(arg1:string):Promise<string>;
+
+export function Undecided():Promise<Array<service.UndecidedBranch>>;

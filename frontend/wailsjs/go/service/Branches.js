@@ -25,3 +25,7 @@ export function Merge(arg1) {
 export function Offer(arg1) {
   return window['go']['service']['Branches']['Offer'](arg1);
 }
+
+export function Undecided() {
+  return window['go']['service']['Branches']['Undecided']();
+}

@@ -15,6 +15,8 @@ export function SaveToolServer(arg1:string,arg2:service.ToolServer):Promise<void
 
 export function Search():Promise<service.Search>;
 
+export function SetLanguage(arg1:string):Promise<void>;
+
 export function System():Promise<service.System>;
 
 export function TestSearch(arg1:service.Search):Promise<string>;

@@ -26,6 +26,10 @@ export function Search() {
   return window['go']['service']['Settings']['Search']();
 }
 
+export function SetLanguage(arg1) {
+  return window['go']['service']['Settings']['SetLanguage'](arg1);
+}
+
 export function System() {
   return window['go']['service']['Settings']['System']();
 }
