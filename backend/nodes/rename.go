@@ -1,6 +1,7 @@
 package nodes
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -9,50 +10,119 @@ import (
 )
 
 // Rename gives a node another id, and updates what refers to it.
-func Rename(doc *workflow.Document, from, to string) {
-	joins := keyedBy(doc.Nodes, from)
-	for node := range workflow.Walk(doc.Nodes) {
+func Rename(doc *workflow.Document, from, to string) { RenameAll(doc, map[string]string{from: to}) }
+
+// RenameAll does the same for many nodes in one pass. No new id may be one of the old.
+func RenameAll(doc *workflow.Document, ids map[string]string) { renameIn(doc.Nodes, ids) }
+
+func renameIn(graph []workflow.Node, ids map[string]string) {
+	keys := inputKeys(graph)
+	for i := range graph {
+		node := &graph[i]
 		rewriteSources(node, func(each source) string {
-			text := script.Rename(each.text, each.form, from, to)
-			// In these fields, input is a round's value.
-			if joins[node] && each.field != "until" && (node.Kind != "while" || each.field != "condition") {
-				text = script.RenameInput(text, each.form, from, to)
+			text := each.text
+			for _, read := range script.References(text, each.form) {
+				switch to, renamed := ids[read.Key]; {
+				case !renamed:
+				case read.Name != "input":
+					text = script.Rename(text, each.form, read.Key, to)
+				case keys[node][read.Key] && !seesRound(node, each):
+					text = script.RenameInput(text, each.form, read.Key, to)
+				}
 			}
 			return text
 		})
 		for i, dependency := range node.DependsOn {
-			if id, _, _ := strings.Cut(dependency, "."); id == from {
-				node.DependsOn[i] = to + dependency[len(from):]
+			id, _, _ := strings.Cut(dependency, ".")
+			if to, renamed := ids[id]; renamed {
+				node.DependsOn[i] = to + dependency[len(id):]
 			}
 		}
-		if node.ID == from {
+		if to, renamed := ids[node.ID]; renamed {
 			node.ID = to
+		}
+		if len(node.Body) > 0 {
+			renameIn(node.Body, ids)
 		}
 	}
 }
 
-// keyedBy finds the nodes whose input is an object with that id as a key: joins, and what they pass it on to unchanged.
-func keyedBy(graph []workflow.Node, id string) map[*workflow.Node]bool {
+// seesRound reports whether input is a round's value in that source, and not the node's own input.
+func seesRound(node *workflow.Node, each source) bool {
+	return each.field == "until" || node.Kind == "while" && each.field == "condition"
+}
+
+func handsInputOn(node *workflow.Node) bool {
+	return node.Disabled || node.Branches() || node.Kind == "remember" || node.Kind == "output" && node.Value == nil
+}
+
+func joins(plan *workflow.Plan, needs []workflow.Edge) bool {
+	return len(needs) > 1 && plan.Combine(needs, func(workflow.Edge) workflow.Value { return workflow.Null })[0] == '{'
+}
+
+// inputKeys gives the ids that are keys of each node's input: at joins, and wherever that is passed on unchanged.
+func inputKeys(graph []workflow.Node) map[*workflow.Node]map[string]bool {
 	plan := workflow.NewPlan(graph)
-	named, here := plan.Index(id)
-	if !here {
-		for i := range graph {
-			if found := keyedBy(graph[i].Body, id); len(found) > 0 {
-				return found
+	keys := map[*workflow.Node]map[string]bool{}
+	for _, i := range plan.Order() {
+		own, keyed := map[string]bool{}, joins(plan, plan.Needs[i])
+		for _, edge := range plan.Needs[i] {
+			if before := plan.Nodes[edge.From]; keyed {
+				own[before.ID] = true
+			} else if handsInputOn(before) {
+				maps.Copy(own, keys[before])
 			}
 		}
-		return nil
+		keys[plan.Nodes[i]] = own
 	}
-	found := map[*workflow.Node]bool{}
-	for _, i := range plan.Order() {
-		needs := plan.Needs[i]
-		keyed := len(needs) > 1 && plan.Combine(needs, func(workflow.Edge) workflow.Value { return workflow.Null })[0] == '{'
-		found[plan.Nodes[i]] = slices.ContainsFunc(needs, func(edge workflow.Edge) bool {
-			if before := plan.Nodes[edge.From]; !keyed {
-				return found[before] && (before.Branches() || before.Kind == "remember" || before.Kind == "output" && before.Value == nil)
+	return keys
+}
+
+// RenameInput gives one of the workflow's inputs another name, and updates what reads it.
+func RenameInput(doc *workflow.Document, from, to string) {
+	given := givenInputs(doc.Nodes)
+	for node := range workflow.Walk(doc.Nodes) {
+		rewriteSources(node, func(each source) string {
+			text := script.RenameRunInput(each.text, each.form, from, to)
+			if given[node] && !seesRound(node, each) {
+				text = script.RenameInput(text, each.form, from, to)
 			}
-			return edge.From == named
+			return text
 		})
 	}
-	return found
+	for i := range doc.Inputs {
+		if doc.Inputs[i].Name == from {
+			doc.Inputs[i].Name = to
+		}
+	}
+}
+
+// givenInputs finds the nodes whose input is the run's inputs: the first ones, and what they pass it on to unchanged.
+func givenInputs(graph []workflow.Node) map[*workflow.Node]bool {
+	plan := workflow.NewPlan(graph)
+	given := map[*workflow.Node]bool{}
+	for _, i := range plan.Order() {
+		needs := plan.Needs[i]
+		given[plan.Nodes[i]] = !joins(plan, needs) && !slices.ContainsFunc(needs, func(edge workflow.Edge) bool {
+			before := plan.Nodes[edge.From]
+			starts := (before.Kind == "trigger" || before.Kind == "schedule") && before.Text == ""
+			return !given[before] || !starts && !handsInputOn(before)
+		})
+	}
+	return given
+}
+
+// InputsRead lists the workflow's inputs that its nodes read. A use of inputs as a whole reads them all.
+func InputsRead(doc *workflow.Document) []workflow.Input {
+	given, read := givenInputs(doc.Nodes), map[string]bool{}
+	for node := range workflow.Walk(doc.Nodes) {
+		eachSource(node, func(each source) {
+			for _, use := range script.References(each.text, each.form) {
+				if use.Name == "inputs" || use.Name == "input" && use.Key != "" && given[node] {
+					read[use.Key] = true
+				}
+			}
+		})
+	}
+	return slices.DeleteFunc(slices.Clone(doc.Inputs), func(input workflow.Input) bool { return !read[input.Name] && !read[""] })
 }

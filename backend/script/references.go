@@ -184,9 +184,14 @@ func Rename(source string, form Form, oldID, newID string) string {
 	return rename(source, form, oldID, newID, "nodes", "steps")
 }
 
-// RenameInput does the same for input.oldID, in a node whose input is keyed by node id.
+// RenameInput does the same for input.oldID, in a node whose input is keyed by node id or is the run's inputs.
 func RenameInput(source string, form Form, oldID, newID string) string {
 	return rename(source, form, oldID, newID, "input")
+}
+
+// RenameRunInput makes each reference to the run's input oldName one to newName.
+func RenameRunInput(source string, form Form, oldName, newName string) string {
+	return rename(source, form, oldName, newName, "inputs")
 }
 
 func rename(source string, form Form, oldID, newID string, names ...string) string {

@@ -1,0 +1,123 @@
+package service
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"troupe/backend/workflow"
+)
+
+func parsedFile(t testing.TB, text string) *workflow.Document {
+	doc, _, problems := workflow.Parse([]byte(text))
+	require.Empty(t, problems)
+	return doc
+}
+
+func TestACopyHoldsOnlyTheRolesAndInputsThatItUses(t *testing.T) {
+	d := newDesk(t)
+	require.NoError(t, d.Roles.Save("", workflow.Role{Name: "judge", Persona: "Be fair."}))
+	copied := parsedFile(t, must(d.Workflows.CopyNodes(parsedFile(t, `
+inputs: {topic: {}, other: {}}
+roles: {poet: {persona: Rhyme.}, idle: {}}
+nodes: [{id: a, kind: agent, role: poet, prompt: "{{ inputs.topic }}", review: {role: judge}}]`))))
+	assert.Equal(t, []workflow.Input{{Name: "topic"}}, copied.Inputs)
+	assert.Equal(t, []workflow.Role{{Name: "poet", Persona: "Rhyme."}, {Name: "judge", Persona: "Be fair."}}, copied.Roles)
+}
+
+func TestNodesAreReadHoweverTheyWereCopied(t *testing.T) {
+	d := newDesk(t)
+	id := must(d.Workflows.Create("", "")).ID
+	for _, text := range []string{
+		"troupe: 1\nname: A\nnodes:\n  - id: a\n    kind: ask\n    message: |-\n      x\n      y\n",
+		"\ufeff    - id: a\r\n      kind: ask\r\n      message: |-\r\n        x\r\n        y",
+		"---\nid: a\nkind: ask\nmessage: |-\n  x\n  y",
+		"```yaml\n- {id: a, kind: ask, message: \"x\\ny\"}\n```\n",
+		`{"id": "a", "kind": "ask", "message": "x\ny"}`,
+		"[\n\t{\"id\": \"a\", \"kind\": \"ask\", \"message\": \"x\\ny\"}\n]",
+	} {
+		assert.Equal(t, []workflow.Node{{ID: "a", Kind: "ask", Message: "x\ny"}}, must(d.Workflows.ReadNodes(id, text)).Nodes, text)
+	}
+}
+
+func TestTextThatIsNoNodesIsRefusedWithItsCause(t *testing.T) {
+	d := newDesk(t)
+	id := must(d.Workflows.Create("", "")).ID
+	for text, cause := range map[string]string{
+		"":                                    "holds no nodes",
+		"Dear Ann: see you on Monday":         "holds no nodes",
+		"nodes: []":                           "has no nodes",
+		"- id: a\n  kind: agent\n  promt: x":  "line 3: node a: unknown key",
+		"id: a\nkind: agnet":                  "line 2: node a:",
+		"- {id: a, kind: ask}\n- {kind: ask}": "needs an id",
+		"- {id: a, kind: ask}\n- {id: a, kind: ask}": "line 2: node a:",
+		"nodes:\n  - id: [a":                         "not valid YAML",
+	} {
+		assert.ErrorContains(t, errorOf(d.Workflows.ReadNodes(id, text)), cause, text)
+	}
+}
+
+func TestPastedAbilitiesAreShownBeforeTheNextRun(t *testing.T) {
+	d := newDesk(t)
+	id := must(d.Workflows.Create("", "")).ID
+	must(d.Workflows.ReadNodes(id, "{id: a, kind: output}"))
+	assert.False(t, must(d.Workflows.db.Workflow(id)).Imported)
+	must(d.Workflows.ReadNodes(id, "{id: a, kind: code, language: shell, code: ls}"))
+	assert.True(t, must(d.Workflows.db.Workflow(id)).Imported)
+}
+
+func TestPastedNodesGetFreeIdsAndKeepTheirRoles(t *testing.T) {
+	d := newDesk(t)
+	into := parsedFile(t, `
+inputs: {topic: {}}
+roles: {poet: {persona: Rhyme.}, judge: {}}
+nodes: [{id: a, kind: ask}, {id: b, kind: ask}]`)
+	clip := parsedFile(t, `
+inputs: {topic: {type: number}, tone: {}}
+roles: {poet: {persona: Sing.}, judge: {}}
+nodes:
+  - {id: a, kind: agent, role: poet, review: {role: judge}, prompt: "{{ inputs.topic }} {{ inputs.tone }}"}
+  - {id: a2, kind: ask}
+  - {id: b, kind: output, dependsOn: [a, a2], value: "a {{ input.a }} {{ nodes.a }} {{ nodes.a2 }}"}`)
+	fitted := must(d.Workflows.FitNodes(into, clip))
+	assert.Equal(t, parsedFile(t, `
+inputs: {tone: {}}
+roles: {poet 2: {persona: Sing.}}
+nodes:
+  - {id: a3, kind: agent, role: poet 2, review: {role: judge}, prompt: "{{ inputs.topic }} {{ inputs.tone }}"}
+  - {id: a2, kind: ask}
+  - {id: b2, kind: output, dependsOn: [a3, a2], value: "a {{ input.a3 }} {{ nodes.a3 }} {{ nodes.a2 }}"}`), fitted)
+
+	into.Roles = append(into.Roles, fitted.Roles...)
+	again := must(d.Workflows.FitNodes(into, clip))
+	assert.Empty(t, again.Roles)
+	assert.Equal(t, "poet 2", again.Nodes[0].Role)
+}
+
+func TestRenamingAnInputChangesExactlyItsReferences(t *testing.T) {
+	d := newDesk(t)
+	const file = `
+inputs: {NAME: {}, tone: {}}
+nodes:
+  - {id: start, kind: trigger}
+  - {id: long, kind: if, dependsOn: [start], condition: input.NAME.length > 3}
+  - {id: a, kind: code, dependsOn: [long.true], language: python, code: 'return [input["NAME"], "topic"]'}
+  - {id: b, kind: loop, dependsOn: [a], items: input.topic, body: [{id: c, kind: ask, message: "topic {{ inputs.NAME }} {{ input.topic }}"}]}`
+	doc := parsedFile(t, strings.ReplaceAll(file, "NAME", "topic"))
+	assert.Equal(t, parsedFile(t, strings.ReplaceAll(file, "NAME", "theme")), must(d.Workflows.RenameInput(doc, "topic", "theme")))
+	refusedAs(t, Invalid, "Another input", errorOf(d.Workflows.RenameInput(doc, "topic", "tone")))
+}
+
+func BenchmarkDuplicating5000Nodes(b *testing.B) {
+	d, doc := newDesk(b), &workflow.Document{Nodes: []workflow.Node{{ID: "n0", Kind: "trigger"}}}
+	for i := range 4999 {
+		before := fmt.Sprint("n", i)
+		doc.Nodes = append(doc.Nodes, workflow.Node{ID: fmt.Sprint("n", i+1), Kind: "code", DependsOn: []string{before}, Code: "return nodes." + before})
+	}
+	for b.Loop() {
+		must(d.Workflows.FitNodes(doc, doc))
+	}
+}
