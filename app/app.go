@@ -9,18 +9,18 @@ import (
 	"net/http"
 	"os"
 	"os/signal"
-	goruntime "runtime"
+	"strings"
 	"sync"
 	"syscall"
 
 	"github.com/wailsapp/wails/v2"
-	"github.com/wailsapp/wails/v2/pkg/menu"
 	"github.com/wailsapp/wails/v2/pkg/options"
 	"github.com/wailsapp/wails/v2/pkg/options/assetserver"
 	"github.com/wailsapp/wails/v2/pkg/options/linux"
 	"github.com/wailsapp/wails/v2/pkg/options/mac"
 	"github.com/wailsapp/wails/v2/pkg/runtime"
 
+	"troupe/app/menubar"
 	"troupe/backend/service"
 	"troupe/build"
 	"troupe/frontend"
@@ -51,7 +51,7 @@ func Run() error {
 		Height:           860,
 		MinWidth:         1100,
 		MinHeight:        700,
-		Menu:             menuBar(),
+		Menu:             menubar.Initial(),
 		AssetServer:      &assetserver.Options{Assets: frontend.Files(), Middleware: s.onceOpen},
 		Bind:             append(services.Bound(), s.desktop, &Types{}),
 		ErrorFormatter:   formatError,
@@ -111,26 +111,27 @@ func (s *shell) staysOpen(ctx context.Context) bool {
 	if s.open() != nil {
 		return false
 	}
-	var losses string
+	words := s.desktop.words()
+	var losses []string
 	if s.services.Active() > 0 {
-		losses = "Quitting interrupts the runs that are still going. What they have done so far is kept.\n\n"
+		losses = append(losses, words.QuitRuns)
 	}
 	if stranded, _ := s.services.Stranded(); stranded > 0 {
-		losses += "Your schedules will stop until Troupe is open again. To keep them going, switch on the background service in Settings, under Background.\n\n"
+		losses = append(losses, words.QuitSchedules)
 	}
-	if losses == "" {
+	if losses == nil {
 		return false
 	}
-	// Linux and Windows always label the buttons Yes and No.
+	// Linux and Windows label the buttons themselves, and answer Yes or No.
 	answer, err := runtime.MessageDialog(ctx, runtime.MessageDialogOptions{
 		Type:          runtime.QuestionDialog,
-		Title:         "Quit Troupe?",
-		Message:       losses + "Quit anyway?",
-		Buttons:       []string{"Yes", "No"},
-		DefaultButton: "No",
-		CancelButton:  "No",
+		Title:         words.QuitTitle,
+		Message:       strings.TrimSpace(strings.Join(append(losses, words.QuitQuestion), "\n\n")),
+		Buttons:       []string{words.Yes, words.No},
+		DefaultButton: words.No,
+		CancelButton:  words.No,
 	})
-	return err == nil && answer != "Yes"
+	return err == nil && answer != "Yes" && answer != words.Yes
 }
 
 func (s *shell) stop(context.Context) {
@@ -142,14 +143,6 @@ func (s *shell) stop(context.Context) {
 			fmt.Fprintln(os.Stderr, err)
 		}
 	})
-}
-
-// menuBar is for macOS alone, where copy and paste do not work without an Edit menu.
-func menuBar() *menu.Menu {
-	if goruntime.GOOS != "darwin" {
-		return nil
-	}
-	return menu.NewMenuFromItems(menu.AppMenu(), menu.EditMenu(), menu.WindowMenu())
 }
 
 // formatError gives JSON as text, since Wails hands the page only an error's message.

@@ -3,9 +3,11 @@ package app
 import (
 	"context"
 	"os"
+	"sync/atomic"
 
 	"github.com/wailsapp/wails/v2/pkg/runtime"
 
+	"troupe/app/menubar"
 	"troupe/backend/service"
 )
 
@@ -13,6 +15,13 @@ import (
 type Desktop struct {
 	window context.Context
 	runs   *service.Runs
+	told   atomic.Pointer[Words]
+}
+
+// SetMenus fills the menu bar. The event "menu" then brings the id of each item that is chosen.
+// The interface waits for one call before it makes the next.
+func (d *Desktop) SetMenus(menus []menubar.Menu) {
+	menubar.Show(d.window, menus, func(id string) { runtime.EventsEmit(d.window, "menu", id) })
 }
 
 // home is where dialogs start. GTK's own starts are Recent, which lets no folder be chosen, and Troupe's working folder.
@@ -30,7 +39,7 @@ func (d *Desktop) PickFolder(title string) (string, error) {
 func (d *Desktop) PickFile(title string) (string, error) {
 	return runtime.OpenFileDialog(d.window, runtime.OpenDialogOptions{
 		Title:   title,
-		Filters: []runtime.FileFilter{{DisplayName: "Workflows (YAML, JSON)", Pattern: "*.yaml;*.yml;*.json"}},
+		Filters: []runtime.FileFilter{{DisplayName: d.words().Workflows, Pattern: "*.yaml;*.yml;*.json"}},
 	})
 }
 
@@ -42,7 +51,7 @@ func (d *Desktop) PickAnyFile(title string) (string, error) {
 // SaveAs writes the file where the person chooses, and returns that path.
 func (d *Desktop) SaveAs(file service.Exported) (string, error) {
 	path, err := runtime.SaveFileDialog(d.window, runtime.SaveDialogOptions{
-		Title: "Save as", DefaultDirectory: home(), DefaultFilename: file.FileName, CanCreateDirectories: true,
+		Title: d.words().SaveAs, DefaultDirectory: home(), DefaultFilename: file.FileName, CanCreateDirectories: true,
 	})
 	if err != nil || path == "" {
 		return "", err

@@ -171,7 +171,7 @@ func (i *Imported) addWorkflow(db *store.Store, stored *store.Workflow, doc *wor
 		} else if slices.ContainsFunc(running, func(each store.Schedule) bool { return each.Enabled }) {
 			i.warn("The schedules of %s that are on keep running the earlier version until you update them, or enable them again.", doc.Name)
 		}
-		if err := db.KeepVersion(stored); err != nil {
+		if err := db.KeepBefore(store.Import, stored); err != nil {
 			return err
 		}
 	}

@@ -102,7 +102,7 @@ func TestAnImportOverwritesNothing(t *testing.T) {
 	assert.Equal(t, "Ode 2", must(d.Workflows.Import(other)).Name)
 	other.KeepBoth = false
 	assert.Contains(t, must(d.Workflows.Import(other)).Warnings[0], "new version")
-	assert.Equal(t, first.Document, must(d.Workflows.Versions(id))[0].Document)
+	assert.Equal(t, first.Document, must(d.Workflows.Version(id, first.Revision)))
 }
 
 func TestAnImportedWorkflowIsShownBeforeItsFirstRunEvenWhenCalled(t *testing.T) {

@@ -34,11 +34,13 @@ type Saved struct {
 	Problems []workflow.Problem `json:"problems"`
 }
 
-// Version is a document that an import replaced.
+// Version is an entry of a workflow's history.
 type Version struct {
-	Revision int                `json:"revision"`
-	At       time.Time          `json:"at" ts_type:"string"`
-	Document *workflow.Document `json:"document"`
+	Revision int       `json:"revision"`
+	At       time.Time `json:"at" ts_type:"string"`
+	// KeptBefore is import, assistant, restore or overwrite, or empty for an ordinary edit.
+	KeptBefore string `json:"keptBefore,omitempty"`
+	Name       string `json:"name,omitempty"`
 }
 
 // Template is a built-in workflow to start from.

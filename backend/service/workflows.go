@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"troupe/backend/library"
 	"troupe/backend/nodes"
@@ -73,7 +74,7 @@ func (w *Workflows) Create(name, template string) (Workflow, error) {
 		if i < 0 {
 			return Workflow{}, refuse(NotFound, "There is no template %s.", template)
 		}
-		doc = all[i].Document
+		doc = w.translated(all[i].Document)
 	}
 	doc.Name = cmp.Or(strings.TrimSpace(name), doc.Name)
 	return w.add(&store.Workflow{Document: doc})
@@ -135,6 +136,9 @@ func (w *Workflows) Save(id string, revision int, doc *workflow.Document) (saved
 		if other, err := db.Workflow(doc.Name); err == nil && other.ID != stored.ID {
 			return badField("name", "There is already a workflow named %s.", doc.Name)
 		}
+		if err := keepBeforeEdit(db, stored, time.Now()); err != nil {
+			return err
+		}
 		stored.Document = doc
 		err = saveWorkflow(db, stored)
 		if saved.Revision = stored.Revision; err != nil || was == doc.Name {
@@ -171,9 +175,13 @@ func (w *Workflows) Check(doc *workflow.Document) ([]workflow.Problem, error) {
 	return orEmpty(ready.problems), nil
 }
 
+func isID(id string) bool {
+	return id != "" && !strings.ContainsFunc(id, func(r rune) bool { return !workflow.IsIDRune(r) })
+}
+
 // RenameNode gives the document with one node's id changed, and every reference to it.
 func (w *Workflows) RenameNode(doc *workflow.Document, from, to string) (*workflow.Document, error) {
-	if doc == nil || to == "" || strings.ContainsFunc(to, func(r rune) bool { return !workflow.IsIDRune(r) }) {
+	if doc == nil || !isID(to) {
 		return nil, badField("id", "An id holds only letters, digits and _.")
 	}
 	for node := range workflow.Walk(doc.Nodes) {
@@ -212,7 +220,7 @@ func (w *Workflows) Templates() []Template {
 		for node := range workflow.Walk(each.Document.Nodes) {
 			needsModel = needsModel || node.CallsModels()
 		}
-		return Template{each.ID, each.Document, needsModel}
+		return Template{each.ID, w.translated(each.Document), needsModel}
 	})
 }
 
@@ -226,12 +234,6 @@ func (w *Workflows) SetWorkspace(id, folder string) error {
 		return err
 	}
 	return w.db.SetWorkspace(stored.ID, folder)
-}
-
-// Versions lists the documents that imports replaced, newest first.
-func (w *Workflows) Versions(id string) ([]Version, error) {
-	all, err := w.db.Versions(id)
-	return listOf(all, func(each store.Version) Version { return Version{each.Revision, each.At, each.Document} }), err
 }
 
 // State lists what a workflow remembers.

@@ -39,14 +39,6 @@ type Outline struct {
 	Triggers []workflow.Node
 }
 
-// Version is a document that was replaced as a whole.
-type Version struct {
-	WorkflowID string
-	Revision   int
-	At         time.Time
-	Document   *workflow.Document `gorm:"serializer:json"`
-}
-
 func newID() string { return strings.ToLower(rand.Text()[:12]) }
 
 // Workflows lists the library without its documents, last changed first.
@@ -102,11 +94,7 @@ func (s *Store) DeleteWorkflow(w *Workflow) error {
 }
 
 // KeepVersion adds the workflow, as it stands, to its history.
-func (s *Store) KeepVersion(w *Workflow) error {
-	return s.write(func(tx *gorm.DB) error {
-		return tx.Create(&Version{w.ID, w.Revision, w.UpdatedAt, w.Document}).Error
-	})
-}
+func (s *Store) KeepVersion(w *Workflow) error { return s.KeepBefore(ModelEdit, w) }
 
 // Versions lists a workflow's history, newest first.
 func (s *Store) Versions(id string) (all []Version, err error) {

@@ -1,0 +1,8 @@
+//go:build !production && !dev
+
+package menubar
+
+import "context"
+
+// Show has nothing to do in a build without a window, such as the one that generates the bindings.
+func Show(context.Context, []Menu, func(id string)) {}
