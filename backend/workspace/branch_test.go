@@ -276,3 +276,28 @@ func TestGitWorksInAWorktreeThatHasMoved(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, "a", p.sh(main.Folder, "git diff --name-only HEAD"))
 }
+
+func TestANewWorktreesSnapshotHoldsWhatGitWrote(t *testing.T) {
+	p := newProject(t)
+	branch, folder := p.cut(p.root)
+	p.sh(folder, `echo 'b eol=crlf' > .gitattributes; echo changed > b`)
+	shared, err := branch.History().Snapshot(p.Context())
+	require.NoError(p, err)
+	own, err := branch.Worktree(p.Context(), "own")
+	require.NoError(p, err)
+	written, err := own.History.Snapshot(p.Context())
+	require.NoError(p, err)
+	diff, err := own.History.Diff(p.Context(), shared, written)
+	require.NoError(p, err)
+	assert.Contains(t, diff, "+changed\r\n")
+}
+
+func TestWorkThatAnUnconfinedAgentStagedIsCommitted(t *testing.T) {
+	p := newProject(t)
+	branch, folder := p.cut(p.root)
+	require.NoError(p, branch.Record(p.Context()))
+	p.sh(folder, "echo changed > a; git add a")
+	commit, err := branch.Commit(p.Context(), "Change a")
+	require.NoError(p, err)
+	assert.Equal(t, []string{"a"}, commit.Files)
+}

@@ -43,7 +43,11 @@ func (w *Workspace) Fingerprints(ctx context.Context, globs []string) (map[strin
 	// A link's stamp says nothing of what it leads to.
 	unread := slices.DeleteFunc(slices.Clone(all), func(file *found) bool { return file.print != "" && file.kind.IsRegular() && file.stamp.exact() })
 	err = eachAtOnce(ctx, unread, func(file *found) error {
-		file.print = disk.fingerprint(file)
+		if last := known.index; last != nil && file.small() && file.stamp.exact() && last.Files[file.name].Stamp == file.stamp {
+			file.print = last.Files[file.name].Version.print()
+		} else {
+			file.print = disk.fingerprint(file)
+		}
 		return nil
 	})
 	prints := make(map[string]string, len(all))
@@ -59,9 +63,18 @@ func mayMatchWithin(glob, folder string) bool {
 	return deepEnough && (base == "." || strings.HasPrefix(base+"/", folder+"/") || strings.HasPrefix(folder, base+"/"))
 }
 
+// small reports whether a snapshot's hash of a file covers all of it, and so can be its fingerprint.
+func (f *found) small() bool { return f.kind.IsRegular() && f.size <= maxFileBytes }
+
+func (v version) print() string { return v.Mode + v.Hash }
+
 // fingerprint covers a link's target and, within the workspace, the content that it leads to.
 func (f *files) fingerprint(of *found) string {
 	name, hash := of.name, sha256.New()
+	if of.small() {
+		mode, content, _ := f.content(name)
+		return versionOf(mode, content).print()
+	}
 	if of.kind&fs.ModeSymlink != 0 {
 		target, _ := f.Readlink(name)
 		fmt.Fprintf(hash, "link %s\x00", target)

@@ -35,6 +35,7 @@ type index struct {
 
 type indexed struct {
 	Version version
+	Size    int64
 	Stamp   stamp
 }
 
@@ -128,7 +129,7 @@ func (w *Workspace) record(ctx context.Context, disk *files, last *index, unread
 				return err
 			}
 		}
-		entry := indexed{versionOf(mode, content), file.stamp}
+		entry := indexed{versionOf(mode, content), int64(len(content)), file.stamp}
 		turn.Lock()
 		defer turn.Unlock()
 		if read[file.name] = entry; entry.Version != last.Files[file.name].Version {
@@ -152,6 +153,29 @@ func (w *Workspace) record(ctx context.Context, disk *files, last *index, unread
 	maps.Copy(last.Files, read)
 	last.unsaved += len(removed) + len(read)
 	return nil
+}
+
+// trust is for a folder that git has just filled with these versions. It spares the first snapshot from reading
+// those that the index knows. A file that git has converted on the way has another size, and is read.
+func (w *Workspace) trust(ctx context.Context, written func(name string) version) error {
+	disk, err := w.open()
+	if err != nil {
+		return err
+	}
+	defer disk.Close()
+	known := w.memory()
+	known.Lock()
+	defer known.Unlock()
+	known.index = w.loadIndex()
+	all, err := disk.walk(ctx, known, snapshotSieve)
+	for _, file := range all {
+		if last, had := known.index.Files[file.name]; had && last.Version == written(file.name) && last.Size == file.size {
+			last.Stamp = file.stamp
+			known.index.Files[file.name] = last
+			known.index.unsaved++
+		}
+	}
+	return err
 }
 
 // loadIndex gives an empty index for one that is missing or damaged, which costs only time.

@@ -5,10 +5,9 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"maps"
 	"os"
+	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 
@@ -47,9 +46,10 @@ type worktreeState struct {
 	Marker    string
 
 	// captured is the tree of the last capture, less that litter, and index the file that it was written from. Git replaces that to change it.
-	captured string
-	less     map[string]string
-	index    fs.FileInfo
+	captured  string
+	less      map[string]string
+	index     fs.FileInfo
+	refreshed bool
 	// busy is held while git is at work on its index.
 	busy sync.Mutex
 }
@@ -72,7 +72,8 @@ func (b *Branch) Worktree(ctx context.Context, name string) (*Worktree, error) {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
 	t := b.worktree(name)
-	if t.worktreeState == nil || t.Filling == "" && !exists(t.root) {
+	fresh := t.worktreeState == nil || t.Filling == "" && !exists(t.root)
+	if fresh {
 		if err := t.cut(ctx); err != nil {
 			return nil, err
 		}
@@ -81,6 +82,14 @@ func (b *Branch) Worktree(ctx context.Context, name string) (*Worktree, error) {
 		return nil, err
 	}
 	repository := &b.state.Repository
+	if fresh && exists(t.History.indexFile()) {
+		// At worst, a failure has the first snapshot read every file.
+		_ = t.apart(func() error {
+			versions, err := t.staged(ctx)
+			prefix := repository.prefix()
+			return errors.Join(err, t.History.trust(ctx, func(name string) version { return versions[path.Join(prefix, name)] }))
+		})
+	}
 	b.box.SetOrigin(t.Folder, sandbox.Origin{Workspace: repository.Folder, Readable: append(repository.objects(), b.gitDir(), t.root)})
 	return t, nil
 }
@@ -162,73 +171,6 @@ func (t *Worktree) apart(work func() error) error {
 	t.busy.Lock()
 	defer t.busy.Unlock()
 	return work()
-}
-
-// stage brings the index up to date. By itself, git add would store anew each file that is
-// as young as the index, which in a new worktree is most of them.
-func (t *Worktree) stage(ctx context.Context) error {
-	names, err := t.git().list(ctx, "ls-files", "-z", "--modified", "--others", "--exclude-standard")
-	if err != nil || len(names) == 0 {
-		return err
-	}
-	slices.Sort(names)
-	if t.git().given(strings.Join(names, "\x00")+"\x00").do(ctx, "update-index", "--add", "--remove", "--replace", "-z", "--stdin") == nil {
-		return nil
-	}
-	// That refuses a few changes, such as a folder that has become a link.
-	return t.git().do(ctx, "add", "--all")
-}
-
-// capture stores the work as it is on disk, and names it.
-func (t *Worktree) capture(ctx context.Context) (tree string, err error) {
-	if err := t.fill(ctx); err != nil {
-		return "", err
-	}
-	litter := t.Litter
-	err = t.apart(func() (err error) {
-		defer func() { tree = t.captured }()
-		ctx, index := context.WithoutCancel(ctx), filepath.Join(t.gitDir(), "index")
-		if err := t.stage(ctx); err != nil {
-			return err
-		}
-		if now, err := os.Stat(index); err == nil && t.captured != "" && maps.Equal(litter, t.less) && os.SameFile(now, t.index) && now.ModTime().Equal(t.index.ModTime()) {
-			return nil
-		}
-		t.captured, err = t.writeTree(ctx, litter)
-		t.index, _ = os.Stat(index)
-		t.less = litter
-		return err
-	})
-	return tree, err
-}
-
-func (t *Worktree) writeTree(ctx context.Context, litter map[string]string) (string, error) {
-	if len(litter) > 0 {
-		hashes, err := t.staged(ctx)
-		if err != nil {
-			return "", err
-		}
-		var names strings.Builder
-		for name, hash := range litter {
-			if hashes[name] == hash {
-				names.WriteString(name + "\x00")
-			}
-		}
-		if err := t.git().given(names.String()).do(ctx, "update-index", "--force-remove", "-z", "--stdin"); err != nil {
-			return "", err
-		}
-	}
-	return t.git().ask(ctx, "write-tree")
-}
-
-func (t *Worktree) staged(ctx context.Context) (map[string]string, error) {
-	entries, err := t.git().list(ctx, "ls-files", "--stage", "-z")
-	hashes := make(map[string]string, len(entries))
-	for _, entry := range entries {
-		about, name, _ := strings.Cut(entry, "\t")
-		hashes[name] = strings.Fields(about)[1]
-	}
-	return hashes, err
 }
 
 // Unprepared gives the branch's setup command, unless it has succeeded in this worktree.
