@@ -1,3 +1,18 @@
+export namespace app {
+	
+	export interface Words {
+	    quitTitle: string;
+	    quitRuns: string;
+	    quitSchedules: string;
+	    quitQuestion: string;
+	    yes: string;
+	    no: string;
+	    saveAs: string;
+	    workflows: string;
+	}
+
+}
+
 export namespace llm {
 	
 	export interface Image {
@@ -44,6 +59,23 @@ export namespace llm {
 	    local: boolean;
 	}
 	
+
+}
+
+export namespace menubar {
+	
+	export interface Item {
+	    id: string;
+	    label: string;
+	    keys?: string[];
+	    disabled?: boolean;
+	    checked?: boolean;
+	    startsGroup?: boolean;
+	}
+	export interface Menu {
+	    label: string;
+	    items: Item[];
+	}
 
 }
 
@@ -167,6 +199,10 @@ export namespace service {
 	    unmerged: workspace.Unmerged[];
 	    worktrees: string[];
 	    actions: string[];
+	}
+	export interface Build {
+	    version: string;
+	    commit?: string;
 	}
 	
 	export interface CardForm {
@@ -563,6 +599,12 @@ export namespace service {
 	    usedBy: string[];
 	}
 	
+	export interface Source {
+	    text: string;
+	    document?: workflow.Document;
+	    problems: workflow.Problem[];
+	    lines: Record<string, number>;
+	}
 	export interface StartRequest {
 	    workflow?: string;
 	    file?: string;
@@ -690,6 +732,12 @@ export namespace service {
 	    document?: workflow.Document;
 	    needsModel: boolean;
 	}
+	export interface TemplateNeed {
+	    template: string;
+	    kind: string;
+	    name?: string;
+	    lack?: workflow.Problem;
+	}
 	export interface ToolServer {
 	    name: string;
 	    command?: string;
@@ -715,7 +763,8 @@ export namespace service {
 	export interface Version {
 	    revision: number;
 	    at: string;
-	    document?: workflow.Document;
+	    keptBefore?: string;
+	    name?: string;
 	}
 	export interface Workflow {
 	    id: string;

@@ -22,6 +22,14 @@ export function SaveAs(arg1) {
   return window['go']['app']['Desktop']['SaveAs'](arg1);
 }
 
+export function SetMenus(arg1) {
+  return window['go']['app']['Desktop']['SetMenus'](arg1);
+}
+
+export function SetWords(arg1) {
+  return window['go']['app']['Desktop']['SetWords'](arg1);
+}
+
 export function ShowInFolder(arg1, arg2) {
   return window['go']['app']['Desktop']['ShowInFolder'](arg1, arg2);
 }

@@ -3,6 +3,8 @@
 import {service} from '../models';
 import {tools} from '../models';
 
+export function Build():Promise<service.Build>;
+
 export function DeleteToolServer(arg1:string):Promise<void>;
 
 export function Get():Promise<service.Preferences>;

@@ -5,19 +5,37 @@ import {service} from '../models';
 
 export function Check(arg1:workflow.Document):Promise<Array<workflow.Problem>>;
 
+export function CopyNodes(arg1:workflow.Document):Promise<string>;
+
 export function Create(arg1:string,arg2:string):Promise<service.Workflow>;
 
 export function Delete(arg1:string):Promise<void>;
+
+export function Diff(arg1:workflow.Document,arg2:workflow.Document):Promise<string>;
 
 export function Duplicate(arg1:string):Promise<service.Workflow>;
 
 export function Export(arg1:string):Promise<service.Exported>;
 
+export function FitNodes(arg1:workflow.Document,arg2:workflow.Document):Promise<workflow.Document>;
+
 export function Get(arg1:string):Promise<service.Workflow>;
 
 export function Import(arg1:service.ImportRequest):Promise<service.Imported>;
 
+export function KeepBeforeOverwrite(arg1:string):Promise<void>;
+
+export function KeepBeforeRestore(arg1:string):Promise<void>;
+
 export function List():Promise<Array<service.WorkflowSummary>>;
+
+export function NameVersion(arg1:string,arg2:string):Promise<void>;
+
+export function ReadNodes(arg1:string,arg2:string):Promise<workflow.Document>;
+
+export function ReadSource(arg1:string,arg2:string):Promise<service.Source>;
+
+export function RenameInput(arg1:workflow.Document,arg2:string,arg3:string):Promise<workflow.Document>;
 
 export function RenameNode(arg1:workflow.Document,arg2:string,arg3:string):Promise<workflow.Document>;
 
@@ -31,6 +49,12 @@ export function SetWorkspace(arg1:string,arg2:string):Promise<void>;
 
 export function State(arg1:string):Promise<Array<service.StateEntry>>;
 
+export function TemplateNeeds():Promise<Array<service.TemplateNeed>>;
+
 export function Templates():Promise<Array<service.Template>>;
 
+export function Version(arg1:string,arg2:number):Promise<workflow.Document>;
+
 export function Versions(arg1:string):Promise<Array<service.Version>>;
+
+export function WriteSource(arg1:string,arg2:workflow.Document):Promise<service.Source>;

@@ -6,12 +6,20 @@ export function Check(arg1) {
   return window['go']['service']['Workflows']['Check'](arg1);
 }
 
+export function CopyNodes(arg1) {
+  return window['go']['service']['Workflows']['CopyNodes'](arg1);
+}
+
 export function Create(arg1, arg2) {
   return window['go']['service']['Workflows']['Create'](arg1, arg2);
 }
 
 export function Delete(arg1) {
   return window['go']['service']['Workflows']['Delete'](arg1);
+}
+
+export function Diff(arg1, arg2) {
+  return window['go']['service']['Workflows']['Diff'](arg1, arg2);
 }
 
 export function Duplicate(arg1) {
@@ -22,6 +30,10 @@ export function Export(arg1) {
   return window['go']['service']['Workflows']['Export'](arg1);
 }
 
+export function FitNodes(arg1, arg2) {
+  return window['go']['service']['Workflows']['FitNodes'](arg1, arg2);
+}
+
 export function Get(arg1) {
   return window['go']['service']['Workflows']['Get'](arg1);
 }
@@ -30,8 +42,32 @@ export function Import(arg1) {
   return window['go']['service']['Workflows']['Import'](arg1);
 }
 
+export function KeepBeforeOverwrite(arg1) {
+  return window['go']['service']['Workflows']['KeepBeforeOverwrite'](arg1);
+}
+
+export function KeepBeforeRestore(arg1) {
+  return window['go']['service']['Workflows']['KeepBeforeRestore'](arg1);
+}
+
 export function List() {
   return window['go']['service']['Workflows']['List']();
+}
+
+export function NameVersion(arg1, arg2) {
+  return window['go']['service']['Workflows']['NameVersion'](arg1, arg2);
+}
+
+export function ReadNodes(arg1, arg2) {
+  return window['go']['service']['Workflows']['ReadNodes'](arg1, arg2);
+}
+
+export function ReadSource(arg1, arg2) {
+  return window['go']['service']['Workflows']['ReadSource'](arg1, arg2);
+}
+
+export function RenameInput(arg1, arg2, arg3) {
+  return window['go']['service']['Workflows']['RenameInput'](arg1, arg2, arg3);
 }
 
 export function RenameNode(arg1, arg2, arg3) {
@@ -58,10 +94,22 @@ export function State(arg1) {
   return window['go']['service']['Workflows']['State'](arg1);
 }
 
+export function TemplateNeeds() {
+  return window['go']['service']['Workflows']['TemplateNeeds']();
+}
+
 export function Templates() {
   return window['go']['service']['Workflows']['Templates']();
 }
 
+export function Version(arg1, arg2) {
+  return window['go']['service']['Workflows']['Version'](arg1, arg2);
+}
+
 export function Versions(arg1) {
   return window['go']['service']['Workflows']['Versions'](arg1);
+}
+
+export function WriteSource(arg1, arg2) {
+  return window['go']['service']['Workflows']['WriteSource'](arg1, arg2);
 }
