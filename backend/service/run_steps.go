@@ -31,6 +31,7 @@ func cardOf(step store.Step) Card {
 		Path: step.Path, Node: step.Node, Title: step.Title, Status: step.Status, Port: step.Port, Why: step.Why, Error: step.Error,
 		Rounds: len(step.Rounds), Overridden: step.Overridden, Reused: step.Reused, Children: step.Children, Settled: step.Settled,
 		StartedAt: step.StartedAt, EndedAt: step.EndedAt, Usage: step.Usage, CostUSD: step.CostUSD, Preview: step.Preview,
+		Disabled: step.Disabled, Pinned: step.Pinned,
 	}
 	if step.Status == workflow.Running {
 		card.Phase = step.Phase

@@ -37,7 +37,7 @@ func (c *core) summaries(runs ...store.Run) ([]RunSummary, error) {
 	return listOf(runs, func(run store.Run) RunSummary {
 		total := totals[run.Number]
 		summary := RunSummary{
-			ID: run.ID, Workflow: run.Workflow, WorkflowID: run.WorkflowID, Status: run.Status, Trigger: run.Trigger, ContinuedAs: run.ContinuedAs,
+			ID: run.ID, Title: run.Title, Workflow: run.Workflow, WorkflowID: run.WorkflowID, Status: run.Status, Trigger: run.Trigger, ContinuedAs: run.ContinuedAs,
 			StartedAt: run.StartedAt, Usage: total.Usage, CostUSD: total.CostUSD(), Error: run.Failure, FailedStep: run.Culprit, Undeletable: c.undeletable(&run),
 		}
 		if run.ResumedFrom != "" {
@@ -89,15 +89,29 @@ func (r *Runs) Get(id string) (RunDetail, error) {
 	return r.detail(run)
 }
 
+// WithoutValues is Get without the inputs and the output, which may be huge.
+func (r *Runs) WithoutValues(id string) (RunDetail, error) {
+	run, err := r.findRun(id)
+	if err != nil {
+		return RunDetail{}, err
+	}
+	return r.detailWith(run, nil, nil)
+}
+
 func (c *core) detail(run *store.Run) (RunDetail, error) {
-	summaries, summariesErr := c.summaries(*run)
 	inputs, inputsErr := c.db.Inputs(run)
 	output, outputErr := c.db.Output(run)
+	detail, err := c.detailWith(run, inputs, output)
+	return detail, errors.Join(err, inputsErr, outputErr)
+}
+
+func (c *core) detailWith(run *store.Run, inputs, output workflow.Value) (RunDetail, error) {
+	summaries, summariesErr := c.summaries(*run)
 	roles, rolesErr := c.db.RoleTotals(run)
 	files, filesErr := c.filesOf(run)
 	return RunDetail{summaries[0], inputs, output, run.Workspace, files, listOf(roles, func(total store.Total) RoleUsage {
 		return RoleUsage{total.Role, total.Model, total.Usage, total.CostUSD()}
-	})}, errors.Join(summariesErr, inputsErr, outputErr, rolesErr, filesErr)
+	})}, errors.Join(summariesErr, rolesErr, filesErr)
 }
 
 func (c *core) filesOf(run *store.Run) ([]string, error) {
