@@ -5,10 +5,10 @@ import (
 	"context"
 	_ "embed"
 	"errors"
-	"runtime/debug"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"troupe/backend/about"
 	"troupe/backend/service"
 	"troupe/backend/workflow"
 )
@@ -27,11 +27,7 @@ type door struct {
 
 // NewServer offers the services' tools.
 func NewServer(services *service.Services, clientAsks bool) *sdk.Server {
-	about := &sdk.Implementation{Name: "troupe", Title: "Troupe"}
-	if build, known := debug.ReadBuildInfo(); known {
-		about.Version = build.Main.Version
-	}
-	server := sdk.NewServer(about, &sdk.ServerOptions{Instructions: instructions})
+	server := sdk.NewServer(&sdk.Implementation{Name: "troupe", Title: "Troupe", Version: about.Version}, &sdk.ServerOptions{Instructions: instructions})
 	d := door{services, clientAsks}
 	for _, tool := range services.Tools() {
 		offered := &sdk.Tool{Name: tool.Name, Description: tool.Description, InputSchema: tool.Parameters, Annotations: &sdk.ToolAnnotations{ReadOnlyHint: tool.ReadOnly}}

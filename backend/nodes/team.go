@@ -25,6 +25,14 @@ func BoardOf(state workflow.Value) *team.Board {
 	return cmp.Or(decoded[agentState](state).Team, &team.Board{})
 }
 
+// ProofOf gives the files that a team's step protected and the checks that it ran, with placeholders filled in.
+func ProofOf(node *workflow.Node, state workflow.Value) (protect []string, checks []workflow.Check) {
+	if held := decoded[agentState](state).Terms; held != nil {
+		return held.Protect, held.Checks
+	}
+	return node.Protect, node.Checks
+}
+
 // RulesOf gives the rules of a team's node, for a captain that runs on that model.
 func RulesOf(doc *workflow.Document, node *workflow.Node, model string, connected func(provider string) bool) team.Rules {
 	rules := team.RulesOf(doc, node)
@@ -45,42 +53,62 @@ func runTeam(ctx context.Context, w *work) (outcome engine.Outcome, err error) {
 	if err != nil {
 		return fails(err)
 	}
-	state.Team = cmp.Or(state.Team, &team.Board{})
+	if state.Team = cmp.Or(state.Team, &team.Board{}); w.Answer != nil {
+		state.Team.Asked = nil
+	}
 	if err := w.joinLease(ctx); err != nil {
 		return fails(err)
 	}
+	leave, err := w.isolateTeam(ctx, &state)
+	if err != nil {
+		return fails(err)
+	}
+	defer func() { leave(outcome.Output != nil) }()
 	crew := &crew{work: w, state: &state}
+	orders, err := crew.obey()
+	if err != nil {
+		return fails(err)
+	}
 	if w.earlier != nil {
 		state.Anew = false
-		if children := crew.replay(); len(children) > 0 {
+		if children := crew.replay(len(orders) > 0); len(children) > 0 {
 			w.keepAgentState(state)
 			return crew.outcomeWith(children), nil
 		}
 	}
-	if err := w.hearOfTasks(state.Team); err != nil {
+	if err := cmp.Or(w.hearOfTasks(state.Team), crew.fileOrders(orders)); err != nil {
 		return fails(err)
 	}
 	output, err := crew.lead(ctx)
-	busy := errors.Is(err, team.ErrBusy)
-	if busy {
-		outcome, err = crew.dispatch()
-	} else {
-		w.Detail.Phase = ""
-		w.endChanges(ctx)
+	state.Team.Asked, _ = errors.AsType[*workflow.Question](err)
+	if errors.Is(err, team.ErrBusy) || state.Team.Asked != nil {
+		return crew.goOn(ctx)
 	}
-	// The attempts that were just started are recorded with their children, or not at all.
-	if !busy || err == nil {
-		w.keepAgentState(state)
-	}
-	if err != nil {
+	w.Detail.Phase = ""
+	w.endChanges(ctx)
+	if w.keepAgentState(state); err != nil {
 		return fails(err)
-	}
-	if busy {
-		return outcome, nil
 	}
 	outcome.Output, outcome.Anew = output, state.Anew
 	outcome.Reused = !state.Anew && w.Earlier != nil && w.Earlier.Status == workflow.Succeeded
 	return outcome, nil
+}
+
+// goOn starts the tasks that can start, also while the team waits for a person.
+func (c *crew) goOn(ctx context.Context) (engine.Outcome, error) {
+	outcome, err := c.dispatch()
+	if err != nil {
+		// The attempts that were just started are recorded with their children, or not at all.
+		return fails(err)
+	}
+	if asked := c.team.Asked; asked != nil {
+		if err = new(*asked); !c.team.Busy() {
+			c.Detail.Phase = ""
+			c.endChanges(ctx)
+		}
+	}
+	c.keepAgentState(*c.state)
+	return outcome, err
 }
 
 // hearOfTasks fails the team on a spent budget, which no captain can work round. That task stays open, for a resume.
@@ -109,9 +137,15 @@ type crew struct {
 }
 
 func (c *crew) lead(ctx context.Context) (workflow.Value, error) {
+	if LedFromOutside(c.Node) {
+		return c.serve()
+	}
 	passage, err := c.assemble(ctx)
 	if err != nil {
 		return nil, err
+	}
+	if c.team.Asked != nil {
+		return nil, c.team.Asked
 	}
 	if c.team.Briefs > 0 {
 		if err := c.team.Settle(ctx); err != nil {
@@ -132,7 +166,7 @@ func (c *crew) lead(ctx context.Context) (workflow.Value, error) {
 }
 
 func (c *crew) pass(ctx context.Context, passage *gate.Gate) (workflow.Value, error) {
-	if c.team.Briefs > 0 && c.state.Passed() && !c.run.disturbedSince(*c.state) {
+	if c.team.Briefs > 0 && c.state.Passed() && !c.run.disturbedSince(*c.state) && c.own == nil {
 		return c.team.Ask(ctx, c.team.Briefs-1, "")
 	}
 	if c.state.Disturbances = c.run.Notes.Disturbances; c.Node.Gated() && writes(c.Document, c.Node) {
@@ -146,7 +180,27 @@ func (c *crew) pass(ctx context.Context, passage *gate.Gate) (workflow.Value, er
 }
 
 func (c *crew) rules() team.Rules {
-	return RulesOf(c.Document, c.Node, orDefault(c.Detail.RanWith, workflow.RanWith{}).Model, func(provider string) bool { return c.run.Clients[provider] != nil })
+	return RulesOf(c.Document, c.Node, orDefault(c.Detail.RanWith, workflow.RanWith{}).Model, func(provider string) bool { return c.run.Clients[provider] != nil }).Seated(c.state.Team.Seat)
+}
+
+// muster gives the team without its captain.
+func (c *crew) muster() *team.Team {
+	return &team.Team{
+		Board: c.state.Team, Post: c.run.post(c.Path), Answer: c.Answer, Stop: c.Supersede, Rules: c.rules(), Report: c.report,
+		Save: func() error {
+			c.keepAgentState(*c.state)
+			return c.Save(false)
+		},
+	}
+}
+
+func (c *crew) report(attempt team.Attempt) (string, error) {
+	if attempt.Run == "" {
+		step, err := c.run.Record.Step(attempt.Path(c.Path))
+		return workflow.TextOf(step.Output), cannot("read a task's report", err)
+	}
+	output, err := c.run.Record.(EarlierWork).OutputIn(attempt.Run, attempt.Path(c.Path))
+	return cmp.Or(workflow.TextOf(output), "(Its run has been deleted.)"), cannot("read a task's report", err)
 }
 
 // assemble seats the captain, and gives the gate whose worker is the whole team.
@@ -164,25 +218,15 @@ func (c *crew) assemble(ctx context.Context) (*gate.Gate, error) {
 			return nil, err
 		}
 	}
-	c.team = &team.Team{
-		Board: c.state.Team, Captain: captain, Post: c.run.post(c.Path), Answer: c.Answer, Stop: c.Supersede,
-		Rules: c.rules(),
-		Report: func(attempt team.Attempt) (string, error) {
-			step, err := c.run.Record.Step(attempt.Path(c.Path))
-			return workflow.TextOf(step.Output), cannot("read a task's report", err)
-		},
-		Save: func() error {
-			c.keepAgentState(*c.state)
-			return c.Save(false)
-		},
-		Waking: func(ctx context.Context) (func(), error) {
-			// Whatever was judged, the captain is about to say something else.
-			c.state.Anew, c.state.State = true, c.state.Unjudged()
-			if !role.Tools.Writes() {
-				return func() {}, nil
-			}
-			return c.holdWorkspace(ctx, false)
-		},
+	c.team = c.muster()
+	c.team.Captain = captain
+	c.team.Waking = func(ctx context.Context) (func(), error) {
+		// Whatever was judged, the captain is about to say something else.
+		c.state.Anew, c.state.State = true, c.state.Unjudged()
+		if !role.Tools.Writes() {
+			return func() {}, nil
+		}
+		return c.holdWorkspace(ctx, false)
 	}
 	onModel := captain.OnModel
 	captain.OnModel = func(model string) {

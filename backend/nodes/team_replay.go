@@ -10,9 +10,9 @@ import (
 )
 
 // replay gives a resumed run the earlier one's tasks, with their roles as they now are.
-func (c *crew) replay() (children []engine.Child) {
+func (c *crew) replay(woken bool) (children []engine.Child) {
 	rules := c.rules()
-	for _, index := range c.state.Team.Replay() {
+	for _, index := range c.state.Team.Replay(c.earlier.Run, woken) {
 		child := c.earlier.Children[index]
 		child.Document = recast(*child.Document, rules, c.state.Team.Member(decoded[assignment](child.Item).Member))
 		children = append(children, child)
@@ -27,7 +27,7 @@ func (r *Run) rehearseTasks(step *engine.Step) engine.Outcome {
 	}
 	step.Detail = step.Earlier.Detail
 	c := &crew{work: &work{Step: step, run: r, earlier: step.Earlier}, state: new(decoded[agentState](step.Earlier.State))}
-	return c.outcomeWith(c.replay())
+	return c.outcomeWith(c.replay(false))
 }
 
 // recast leaves a task's graph as it is unless one of its roles has been edited. The member follows its role to a new model or effort.

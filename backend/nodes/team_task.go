@@ -22,8 +22,10 @@ type assignment struct {
 	// Lease is the path of the team under whose hold it works, if any.
 	Lease string `json:"lease,omitempty"`
 	// It starts from the conversation of the step at From, if any: from all of it, or from that many Rows.
-	From string `json:"from,omitempty"`
-	Rows int    `json:"rows,omitempty"`
+	// FromRun is set if that step is in an earlier run.
+	From    string `json:"from,omitempty"`
+	FromRun string `json:"fromRun,omitempty"`
+	Rows    int    `json:"rows,omitempty"`
 }
 
 // dispatch hands the engine a graph of one node for each task that can start.
@@ -44,7 +46,7 @@ func (c *crew) dispatch() (engine.Outcome, error) {
 
 // outcomeWith asks for another call after the first children, since nothing could wake the team before it had any.
 func (c *crew) outcomeWith(children []engine.Child) engine.Outcome {
-	return engine.Outcome{Children: children, Concurrency: team.MaxTasks, Again: c.Children == 0}
+	return engine.Outcome{Children: children, Concurrency: team.MaxTasks, Again: c.Children == 0 && len(children) > 0}
 }
 
 func (c *crew) assign(attempt team.Attempt) (assignment, error) {
@@ -63,8 +65,8 @@ func (c *crew) assign(attempt team.Attempt) (assignment, error) {
 		given.From, given.Rows = c.Path, cmp.Or(member, &team.Member{}).Fork
 	}
 	for _, before := range c.team.Attempts {
-		if task.KeepContext && before.Member == attempt.Member && !before.Live && before.Child >= 0 {
-			given.From, given.Rows = before.Path(c.Path), 0
+		if task.KeepContext && before.Member == attempt.Member && !before.Live {
+			given.From, given.FromRun, given.Rows = before.Path(c.Path), before.Run, 0
 		}
 	}
 	return given, nil
@@ -127,7 +129,7 @@ func (w *work) enlist(worker *agent.Agent, given *assignment) {
 	worker.System = agent.Paragraphs(worker.System, team.MemberBriefing(given.Member))
 	if given.From != "" {
 		worker.Prior = func() ([]llm.Message, error) {
-			rows, err := w.run.Record.Conversation(given.From, "worker", false).Entries()
+			rows, err := w.priorRows(given)
 			return agent.Recall(rows[:min(len(rows), cmp.Or(given.Rows, len(rows)))]), err
 		}
 	}
@@ -143,6 +145,13 @@ func (w *work) enlist(worker *agent.Agent, given *assignment) {
 	})
 	send.Dispensable = true
 	worker.Tools = append(slices.Clip(worker.Tools), send)
+}
+
+func (w *work) priorRows(given *assignment) ([]agent.Entry, error) {
+	if given.FromRun != "" {
+		return w.run.Record.(EarlierWork).ConversationIn(given.FromRun, given.From, "worker")
+	}
+	return w.run.Record.Conversation(given.From, "worker", false).Entries()
 }
 
 func withoutMail(all []tools.Tool) []tools.Tool {

@@ -11,6 +11,7 @@ import (
 
 	"troupe/backend/agent"
 	"troupe/backend/store"
+	"troupe/backend/team"
 	"troupe/backend/workflow"
 )
 
@@ -27,6 +28,8 @@ type Assistant struct {
 	// turning guards turns, which has the conversations that this process is answering in.
 	turning sync.Mutex
 	turns   map[string]*chatTurn
+	// guest is the MCP client that this process serves, if it is troupe mcp.
+	guest guest
 }
 
 // ChatSummary is a conversation as lists show it.
@@ -45,6 +48,8 @@ type Chat struct {
 	// Usage and CostUSD are the conversation's own, without its runs'.
 	Usage   workflow.Usage `json:"usage"`
 	CostUSD *float64       `json:"costUsd"`
+	// Team is the latest run of the team that it captains, if any.
+	Team string `json:"team,omitempty"`
 }
 
 // ChatLine is one stored row of a conversation, with what people are shown of it.
@@ -55,9 +60,10 @@ type ChatLine struct {
 
 // ChatShown is what people see of a row in place of, or beside, what the model does.
 type ChatShown struct {
-	// Said is the person's own part of a prompt, and Reports the runs that the rest tells of.
+	// Said is the person's own part of a prompt, and Mail and Reports the rest.
 	Said    string       `json:"said,omitempty"`
 	Reports []ChatReport `json:"reports,omitempty"`
+	Mail    []team.Mail  `json:"mail,omitempty"`
 	Link    *Link        `json:"link,omitempty"`
 	// Approval is what a question asks.
 	Approval *Approval `json:"approval,omitempty"`
@@ -109,9 +115,10 @@ func (a *Assistant) Get(id string, after int) (Chat, error) {
 			chat.Lines = append(chat.Lines, ChatLine{Line{Entry: line.Entry, ID: line.ID}, shownOf(line)})
 		}
 	}
-	total, err := a.db.ChatTotal(id, 0)
-	chat.Usage, chat.CostUSD = total.Usage, total.CostUSD()
-	return chat, errors.Join(linesErr, err)
+	total, totalErr := a.db.ChatTotal(id, 0)
+	crew, err := a.db.ChatTeam(id)
+	chat.Usage, chat.CostUSD, chat.Team = total.Usage, total.CostUSD(), crew
+	return chat, errors.Join(linesErr, totalErr, err)
 }
 
 func shownOf(line store.ChatLine) (shown ChatShown) {
@@ -186,7 +193,7 @@ func (a *Assistant) Stop(id string) {
 	}
 }
 
-// Delete removes a conversation, and stops its team. Its runs' records stay.
+// Delete removes a conversation, and ends its team. Its runs' records stay.
 func (a *Assistant) Delete(id string) error {
 	a.Stop(id)
 	owned, err := a.ownChat(id)
@@ -194,7 +201,11 @@ func (a *Assistant) Delete(id string) error {
 		return err
 	}
 	defer owned.Release(false)
-	if err := a.disband(id); err != nil {
+	crew, err := a.db.ChatTeam(id)
+	if crew != "" {
+		err = a.services.Runs.Cancel(crew)
+	}
+	if err != nil {
 		return err
 	}
 	return a.db.DeleteChat(id)

@@ -28,7 +28,7 @@ func (c *core) spentOn(chat *store.Chat) ([]store.Run, engine.Spending, error) {
 // allot holds a conversation's new run to what its request has left. A continuation has what its earlier run left.
 func (c *caller) allot(l *launching) error {
 	if c.chat == nil {
-		return nil
+		return c.admitGuest(nil)
 	}
 	runs, spent, err := c.spentOn(c.chat)
 	switch {

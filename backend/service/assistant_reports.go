@@ -1,6 +1,7 @@
 package service
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
@@ -9,13 +10,13 @@ import (
 	"troupe/backend/store"
 )
 
-// listen has runs report back from now on, whichever process they end in. Nothing calls a model meanwhile.
+// listen has runs and teams report back from now on, whichever process they end in. Nothing calls a model meanwhile.
 func (a *Assistant) listen() {
 	a.listening.Do(func() {
 		moved := make(chan struct{}, 1)
 		moved <- struct{}{}
 		a.services.Subscribe(func(batch Batch) {
-			if slices.Contains(batch.Topics, store.RunsTopic) {
+			if slices.Contains(batch.Topics, store.RunsTopic) || slices.Contains(batch.Topics, store.MailTopic) {
 				select {
 				case moved <- struct{}{}:
 				default:
@@ -39,41 +40,48 @@ func (a *Assistant) listen() {
 func (a *Assistant) deliver() {
 	// What fails here is tried again when the next run moves, or the person writes.
 	news, _ := a.db.ChatNews()
-	woken := map[string]bool{}
-	for _, run := range news {
-		if !woken[run.Chat] && a.turnOf(run.Chat) == nil && a.life.Err() == nil {
-			woken[run.Chat] = true
-			_ = a.begin(run.Chat, func(turn *chatTurn) (bool, error) {
+	mail, _ := a.db.ChatMail()
+	chats := append(listOf(news, func(run store.ChatRun) string { return run.Chat }), listOf(mail, func(each store.ChatMail) string { return each.Chat })...)
+	slices.Sort(chats)
+	for _, chat := range slices.Compact(chats) {
+		if a.turnOf(chat) == nil && a.life.Err() == nil {
+			_ = a.begin(chat, func(turn *chatTurn) (bool, error) {
 				if agent.StandingOf(turn.entries).Open {
 					return false, nil
 				}
 				err := turn.prompt("", "")
-				return len(turn.unsaved.Reported) > 0, err
+				return len(turn.unsaved.Reported)+len(turn.unsaved.Read) > 0, err
 			})
 		}
 	}
 }
 
-// prompt adds what the person said, if anything, and the reports that are due. Each is stored with its mark, so it is given once.
+// prompt adds what the person said, if anything, and the mail and reports that are due. Each is stored with its mark, so it is given once.
 func (t *chatTurn) prompt(said, surroundings string) error {
-	news, err := t.db.ChatNews()
-	if err != nil {
+	news, newsErr := t.db.ChatNews()
+	mail, mailErr := t.db.ChatMail()
+	if err := errors.Join(newsErr, mailErr); err != nil {
 		return err
 	}
 	t.shown = ChatShown{Said: said}
 	notes := []string{surroundings}
+	for _, each := range mail {
+		if each.Chat == t.chat.ID {
+			notes, t.unsaved.Read, t.shown.Mail = append(notes, each.Envelope()), append(t.unsaved.Read, each), append(t.shown.Mail, each.Mail)
+		}
+	}
 	for _, run := range news {
 		if run.Chat == t.chat.ID {
 			report, err := t.services.describeRun(run.Run)
 			if err != nil {
 				return err
 			}
-			// A run's words must not pass for the person's.
-			notes = append(notes, strings.ReplaceAll(report, "</troupe", "<\\/troupe"))
+			notes = append(notes, report)
 			t.unsaved.Reported, t.shown.Reports = append(t.unsaved.Reported, run), append(t.shown.Reports, ChatReport{run.Run, run.Status})
 		}
 	}
-	text := agent.Paragraphs("<troupe>\n"+agent.Paragraphs(notes...)+"\n</troupe>", said)
+	// A run's words must not pass for the person's.
+	text := agent.Paragraphs("<troupe>\n"+strings.ReplaceAll(agent.Paragraphs(notes...), "</troupe", "<\\/troupe")+"\n</troupe>", said)
 	t.Append(agent.Entry{Kind: agent.MessageEntry, Message: llm.Message{Author: llm.User, Text: text}, Prompt: true})
 	return nil
 }

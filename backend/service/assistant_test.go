@@ -208,31 +208,6 @@ func TestAModelsChangeToARoleCanBeUndone(t *testing.T) {
 	refusedAs(t, Conflict, "changed since", d.Assistant.UndoRole(change))
 }
 
-func TestACaptainReassignsATaskThatFailed(t *testing.T) {
-	d := newDesk(t)
-	members := []llmtest.Args{{"name": "ann", "persona": "You are Ann."}, {"name": "bob", "role": "writer"}}
-	assign := func(who string) llmtest.Reply {
-		return llmtest.Call("team_assign", llmtest.Args{"members": members, "tasks": []llmtest.Args{
-			{"id": "poem", "instructions": "Write.", "assignee": who}, {"id": "judge", "instructions": "Judge.", "assignee": "bob", "dependsOn": []string{"poem"}},
-		}})
-	}
-	next := llmtest.InTurn(llmtest.Call("team_assign", llmtest.Args{"members": members}),
-		assign("ann"), llmtest.Say("Under way."), assign("bob"), llmtest.Say("Again."), assign("bob"), llmtest.Say("Finished."))
-	d.model.Script(func(request llmtest.Request) llmtest.Reply {
-		if isAssistant(request) {
-			return next(request)
-		} else if strings.Contains(request.System, "Ann") {
-			return llmtest.Say("")
-		}
-		return llmtest.Say("Report.")
-	})
-	d.settled(d.say("", "A poem"), "Finished.")
-	last := d.lastRequest()
-	assert.Equal(t, "Members: ann, bob.", last.ToolResults[0])
-	assert.Regexp(t, `(?s)poem: failed.*judge: blocked.*poem: succeeded.*judge: succeeded`, last.Text)
-	assert.Contains(t, last.ToolResults[3], "poem is done")
-}
-
 func TestARequestAndItsRunsShareOneBudget(t *testing.T) {
 	d := newDesk(t)
 	require.NoError(t, d.Settings.Save(Preferences{DefaultModel: "mock/m", Budget: workflow.Limits{Calls: new(3)}}))
@@ -241,41 +216,6 @@ func TestARequestAndItsRunsShareOneBudget(t *testing.T) {
 	d.settled(chat, "used up the budget")
 	require.NoError(t, d.Assistant.Retry(chat))
 	d.settled(chat, "Finished.")
-}
-
-func TestAConversationCaptainsATeamThatLastsAsLongAsItDoes(t *testing.T) {
-	d := newDesk(t)
-	task := func(id, who string, after ...string) llmtest.Args {
-		return llmtest.Args{"id": id, "instructions": "do {{ " + id + " }}", "assignee": who, "dependsOn": after, "keepContext": true}
-	}
-	assign := func(members []llmtest.Args, tasks ...llmtest.Args) llmtest.Reply {
-		return llmtest.Call("team_assign", llmtest.Args{"members": members, "tasks": tasks})
-	}
-	members := []llmtest.Args{{"name": "ann", "role": "writer"}, {"name": "bob", "persona": "You are Bob."}}
-	d.converse(assign(members, task("poem-1", "cy")), assign(members, task("poem-1", "ann"), task("judge", "bob", "poem-1")), llmtest.Say("Under way."), llmtest.Say("Judged."))
-	chat := d.say("", "A poem")
-	d.settled(chat, "Judged.")
-	assert.Contains(t, d.lastRequest().ToolResults[0], `no member "cy"`)
-	assert.Contains(t, d.lastRequest().Text, `{"poem_1":"REPORT do {{ poem-1 }}","judge":"REPORT do {{ judge }}"}`)
-
-	d = d.restart()
-	next := llmtest.InTurn(assign(nil, task("mend", "ann", "judge")), assign(nil, task("more", "ann")), llmtest.Say("Under way."))
-	heard := make(chan string, 1)
-	d.model.Script(func(request llmtest.Request) llmtest.Reply {
-		if isAssistant(request) {
-			return next(request)
-		}
-		heard <- request.Text
-		return llmtest.Hang()
-	})
-	d.say(chat, "Mend it")
-	assert.Regexp(t, `(?s)You are a writer.*do {{ mend }}.*REPORT do {{ poem-1 }}.*REPORT do {{ judge }}`, <-heard)
-	assert.Equal(t, "Under way.", d.settled(chat, "Under way.").Message.Text)
-	lines := must(d.Assistant.Get(chat, 0)).Lines
-	assert.Contains(t, lines[len(lines)-2].Message.Text, "still under way")
-
-	require.NoError(t, d.Assistant.Delete(chat))
-	assert.Equal(t, workflow.Cancelled, must(d.Runs.List(RunQuery{}))[0].Status)
 }
 
 func TestUndoKeepsANewWorkflowThatAPersonHasScheduled(t *testing.T) {

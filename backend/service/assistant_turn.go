@@ -171,7 +171,7 @@ func (t *chatTurn) ask(ctx context.Context, model agent.Model) error {
 	ctx, cancel := context.WithTimeout(ctx, preferences.Budget.Time.Span())
 	defer cancel()
 	speaker := &agent.Agent{
-		Role: "assistant", Model: model, Tools: listOf(append(toolbox(), captainTools()...), t.offer), MaxTurns: chatMaxTurns, MaxRetries: chatRetries,
+		Role: "assistant", Model: model, Tools: listOf(toolbox(), t.offer), MaxTurns: chatMaxTurns, MaxRetries: chatRetries,
 		Caller: "chat " + t.chat.ID, Journal: t, Answer: t.answer, Budget: engine.NewBudget(preferences.Budget, spent),
 		Live: func(news agent.Live) { t.live.add("", "", news) },
 	}

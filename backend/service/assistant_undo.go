@@ -25,11 +25,11 @@ func (a *Assistant) Undo(workflowID string, revision int) error {
 		}
 		return a.services.Workflows.Delete(stored.ID)
 	}
-	versions, err := a.db.Versions(stored.ID)
-	if len(versions) == 0 || versions[0].Revision != revision-1 {
+	before, err := a.db.WorkflowVersion(stored.ID, revision-1)
+	if err != nil {
 		return notFound(err, "The earlier version of %s was not kept.", stored.Name)
 	}
-	_, err = a.services.Workflows.Save(stored.ID, revision, versions[0].Document)
+	_, err = a.services.Workflows.Save(stored.ID, revision, before.Document)
 	return err
 }
 

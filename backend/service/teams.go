@@ -22,11 +22,17 @@ type Team struct {
 	Members []TeamMember `json:"members"`
 	Tasks   []TeamTask   `json:"tasks"`
 	Mail    []team.Mail  `json:"mail"`
-	// Usage and CostUSD are the captain's and all its tasks' in this run.
+	// Usage and CostUSD are the captain's and all its tasks' in this run; for a conversation's team, its members' in all its runs.
 	Usage   workflow.Usage `json:"usage"`
 	CostUSD *float64       `json:"costUsd"`
 	// Roles names those that members and reviewers can be made from.
 	Roles []string `json:"roles"`
+	// Earlier names, by path, the run of each attempt that is not in this one.
+	Earlier map[string]string `json:"earlier"`
+	// Led is set if the captain is a conversation, Chat names it unless it is an MCP client's, and Disbanded says that it has been deleted.
+	Led       bool   `json:"led"`
+	Chat      string `json:"chat,omitempty"`
+	Disbanded bool   `json:"disbanded"`
 }
 
 // TeamMember is a member and what it is doing.
@@ -56,7 +62,7 @@ type TeamAttempt struct {
 	Number  int    `json:"number"`
 	Member  string `json:"member"`
 	Revoked bool   `json:"revoked"`
-	// Card is its step. One that was given up before this run continued another has none.
+	// Card is its step, unless that never started or its run has been deleted.
 	Card *Card `json:"card,omitempty"`
 }
 
@@ -89,8 +95,9 @@ func (c *core) findTeam(id, path string) (*foundTeam, error) {
 		return nil, err
 	}
 	model := cmp.Or(step.RanWith, &workflow.RanWith{}).Model
+	board := nodes.BoardOf(step.State)
 	rules := nodes.RulesOf(at.doc, at.node, model, func(provider string) bool { return have.model(provider+"/") == nil })
-	return &foundTeam{run, step, at.doc, at.node, nodes.BoardOf(step.State), rules}, nil
+	return &foundTeam{run, step, at.doc, at.node, board, rules.Seated(board.Seat)}, nil
 }
 
 // Get gives a team's members, tasks, mail and cost.
@@ -99,17 +106,45 @@ func (t *Teams) Get(run, path string) (Team, error) {
 	if err != nil {
 		return Team{}, err
 	}
-	steps, stepsErr := t.db.StepsUnder(found.run, path)
+	steps, paid, stepsErr := t.stepsOf(found)
 	mail, mailErr := t.db.Post(found.run, path).All()
 	view := Team{Status: found.step.Status, Mail: mail, Roles: listOf(found.rules.Roles, func(role workflow.Role) string { return role.Name })}
-	view.Usage, view.CostUSD = sumOf(append(steps, *found.step), func(string) bool { return true })
+	view.Usage, view.CostUSD = sumOf(paid, func(string) bool { return true })
+	view.Earlier, view.Led = map[string]string{}, nodes.LedFromOutside(found.node)
+	for _, attempt := range found.board.Attempts {
+		if attempt.Run != "" {
+			view.Earlier[attempt.Path(path)] = attempt.Run
+		}
+	}
+	if seat := found.board.Seat; seat != nil {
+		view.Chat, view.Disbanded = seat.Chat, t.isDisbanded(seat)
+	}
 	captain := team.Member{Name: team.Captain, Role: found.rules.Captain.Name, Model: found.rules.Captain.Model, Effort: found.rules.Captain.Effort}
 	view.Members = listOf(append([]team.Member{captain}, found.board.Members...), func(member team.Member) TeamMember {
-		return found.memberOf(member, steps, mail)
+		return found.memberOf(member, paid, mail)
 	})
 	blocked := found.board.Blocked()
 	view.Tasks = listOf(found.board.Tasks, func(task team.Task) TeamTask { return found.taskOf(task, steps, blocked) })
 	return view, errors.Join(stepsErr, mailErr)
+}
+
+// stepsOf gives the steps of a team's tasks, this run's first, and the steps whose cost is the team's.
+func (c *core) stepsOf(found *foundTeam) (steps, paid []store.Step, err error) {
+	steps, err = c.db.StepsUnder(found.run, found.step.Path)
+	paid = append(slices.Clone(steps), *found.step)
+	led := nodes.LedFromOutside(found.node)
+	if err != nil || !led && !slices.ContainsFunc(found.board.Attempts, func(attempt team.Attempt) bool { return attempt.Run != "" }) {
+		return steps, paid, err
+	}
+	line, err := c.lineOf(found.run.ResumedFrom)
+	for i := 0; i < len(line) && err == nil; i++ {
+		var earlier []store.Step
+		earlier, err = c.db.StepsUnder(&line[i], found.step.Path)
+		if steps = append(steps, earlier...); led {
+			paid = append(paid, earlier...)
+		}
+	}
+	return steps, paid, err
 }
 
 func sumOf(steps []store.Step, counts func(path string) bool) (workflow.Usage, *float64) {
@@ -128,17 +163,20 @@ func sumOf(steps []store.Step, counts func(path string) bool) (workflow.Usage, *
 	return sum.Usage, sum.CostUSD()
 }
 
-func (f *foundTeam) memberOf(member team.Member, steps []store.Step, mail []team.Mail) TeamMember {
+func (f *foundTeam) memberOf(member team.Member, paid []store.Step, mail []team.Mail) TeamMember {
 	role, view := f.rules.RoleOf(member), TeamMember{Member: member, Status: "ready"}
 	var paths []string
 	if member.Name == team.Captain {
 		role, view.Status, view.Step, paths = f.rules.Captain, "idle", f.step.Path, nil
+		if nodes.LedFromOutside(f.node) {
+			view.Step = ""
+		}
 		if f.board.Pending != "" && f.step.Status == workflow.Running {
 			view.Status = "running"
 		}
 	}
 	for _, attempt := range f.board.Attempts {
-		if attempt.Member == member.Name && attempt.Child >= 0 {
+		if attempt.Member == member.Name {
 			paths = append(paths, attempt.Path(f.step.Path))
 			if view.Status != "running" {
 				view.Status, view.Step = "idle", attempt.Path(f.step.Path)
@@ -150,7 +188,7 @@ func (f *foundTeam) memberOf(member team.Member, steps []store.Step, mail []team
 	}
 	view.Color, view.Tools = role.Color, role.Tools
 	view.Unread = len(slices.DeleteFunc(slices.Clone(mail), func(each team.Mail) bool { return each.Read || each.To != member.Name }))
-	view.Usage, view.CostUSD = sumOf(append(slices.Clip(steps), *f.step), func(path string) bool {
+	view.Usage, view.CostUSD = sumOf(paid, func(path string) bool {
 		return path == f.step.Path && member.Name == team.Captain || slices.ContainsFunc(paths, func(own string) bool {
 			return path == own || strings.HasPrefix(path, own+"/") || strings.HasPrefix(path, own+"[")
 		})
@@ -185,20 +223,23 @@ func (f *foundTeam) taskOf(task team.Task, steps []store.Step, blocked []string)
 	return view
 }
 
-// Send mails a member or the captain of a team that is still at work.
+// Send mails a member or the captain of a team that is still at work. A conversation's is woken if it rests.
 func (t *Teams) Send(run, path, to, text string) error {
 	found, err := t.findTeam(run, path)
 	if err != nil {
 		return err
 	}
+	if nodes.LedFromOutside(found.node) {
+		return t.writeToLed(found.run.ID, to, text)
+	}
 	if found.step.Status.Settled() || found.run.ContinuedAs != "" {
 		return refuse(Conflict, "This team has finished. Wake it with a follow-up.")
 	}
-	return found.send(t.db.Post(found.run, path), to, text)
+	return sendAsUser(found.board, t.db.Post(found.run, path), to, text)
 }
 
-func (f *foundTeam) send(post team.Post, to, text string) error {
-	if err := f.board.Send(post, team.Mail{From: team.User, To: to, Text: text}); err != nil {
+func sendAsUser(board *team.Board, post team.Post, to, text string) error {
+	if err := board.Send(post, team.Mail{From: team.User, To: to, Text: text}); err != nil {
 		return badField("text", "%s", sentence(err.Error()))
 	}
 	return nil
@@ -222,8 +263,20 @@ func (t *Teams) FollowUp(run, path, to, text string) (string, error) {
 	if found.board.Briefs == 0 {
 		return "", refuse(Conflict, "This team's captain was never called, so there is nobody to wake.")
 	}
+	finished, err := t.db.StepsOf(found.run, workflow.Succeeded, "team")
+	if err != nil {
+		return "", err
+	}
+	// An empty order tells a team that it is only woken, and is to try no failed task again. The teams around this one must reach it.
+	woken := append(listOf(finished, func(step store.Step) string { return step.Path }), path)
+	woken = slices.DeleteFunc(woken, func(each string) bool { return strings.HasPrefix(path, each+"/") || strings.HasPrefix(path, each+"[") })
 	return (&Runs{t.core}).Resume(ResumeRequest{Run: run, followUp: func(db *store.Store, next *store.Run) error {
-		return found.send(db.Post(next, path), cmp.Or(to, team.Captain), text)
+		for _, each := range woken {
+			if err := db.Post(next, each).Send(team.Order{}.Mail()); err != nil {
+				return err
+			}
+		}
+		return sendAsUser(found.board, db.Post(next, path), cmp.Or(to, team.Captain), text)
 	}})
 }
 

@@ -109,3 +109,54 @@ func TestASavedPlanKeepsTheTeamsProofAndItsCapOnTools(t *testing.T) {
 	assert.Equal(t, workflow.ReadOnly, member.Tools)
 	assert.Len(t, doc.Nodes[2].Checks, 1)
 }
+
+func TestASavedPlanProtectsWhatItsTeamDid(t *testing.T) {
+	d := newDesk(t)
+	d.lead(planning("ann", "job ann"), repeating, reporting)
+	report := d.run(d.add("Team", teamOf(`memberTools: full, allowNew: true, protect: "{{ ['*_test.go'] }}"`)))
+	task := must(d.Teams.SaveAsWorkflow(report.ID, "t", "")).Document.Nodes[0]
+	assert.Equal(t, []any{[]string{"*_test.go"}, true}, []any{task.Protect, task.AllowNew})
+}
+
+func TestAFollowUpLeavesAFailedTaskAlone(t *testing.T) {
+	d := newDesk(t)
+	d.lead(planning("ann", "bad ann", "good ann"), func(news string) llmtest.Reply {
+		if strings.Contains(news, "Try again.") {
+			return llmtest.Call("reassign_task", args{"id": "bad", "assignee": "ann"})
+		}
+		return repeating(news)
+	}, llmtest.InTurn(llmtest.Refuse(400, "no"), llmtest.Say("Good."), llmtest.Say("Mended.")))
+	first := d.run(d.add("Team", teamOf("")))
+	second := d.finish(must(d.Teams.FollowUp(first.ID, "t", "", "Thanks.")))
+	assert.Contains(t, string(second.Output), "Thanks.")
+	assert.Equal(t, 1, d.callsAt("bad"))
+	task := must(d.Teams.Get(second.ID, "t")).Tasks[0]
+	assert.Equal(t, []any{"failed", workflow.Failed}, []any{task.Status, task.Attempts[0].Card.Status})
+	assert.Contains(t, string(d.finish(must(d.Teams.FollowUp(second.ID, "t", "", "Try again."))).Output), "Mended.")
+}
+
+func TestTasksGoOnStartingWhileTheCaptainWaitsForAPerson(t *testing.T) {
+	d := newDesk(t)
+	asked := make(chan struct{})
+	d.lead(planning("ann bob", "bad bob", "one ann", "two ann one"), func(news string) llmtest.Reply {
+		if strings.Contains(news, "<failed") {
+			return planning("", "unsure bob").AndCall("ask_user", args{"question": "Go on?"})
+		}
+		return repeating(news)
+	}, func(request llmtest.Request) llmtest.Reply {
+		if isAt(request, "bad") {
+			return llmtest.Refuse(400, "no")
+		}
+		<-asked
+		return reporting(request)
+	})
+	run := d.start(d.add("Team", `roles: {lead: {extraTools: [ask_user]}, hand: {tools: none}}
+	nodes: [{id: t, kind: team, role: lead, prompt: GOAL}]`))
+	d.until(func() bool { return len(must(d.Inbox.List())) == 1 })
+	question := must(d.Inbox.List())[0]
+	close(asked)
+	assert.Equal(t, workflow.Waiting, d.finish(run).Status)
+	assert.Equal(t, map[string]string{"bad": "failed", "one": "done", "two": "done", "unsure": "ready"}, d.statuses(run))
+	assert.Equal(t, []InboxItem{question}, must(d.Inbox.List()))
+	assert.Equal(t, 3, strings.Count(string(d.answer(workflow.Reply, "Yes.").Output), "REPORT of"))
+}

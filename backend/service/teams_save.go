@@ -29,6 +29,13 @@ func (t *Teams) SaveAsWorkflow(run, path, name string) (Workflow, error) {
 		return wanted
 	}
 	blocked := found.board.Blocked()
+	protect, checks := nodes.ProofOf(found.node, found.step.State)
+	// A node answers only for what it changes itself, so each that can write protects the team's files.
+	guard := func(node *workflow.Node) {
+		if role, _ := doc.Role(node.Role); role.Tools.Writes() || len(node.Checks) > 0 {
+			node.Protect, node.AllowNew = protect, found.node.AllowNew
+		}
+	}
 	for _, task := range found.board.Tasks {
 		if task.FollowUp || task.State == team.Cancelled || slices.Contains(blocked, task.ID) {
 			continue
@@ -40,6 +47,7 @@ func (t *Teams) SaveAsWorkflow(run, path, name string) (Workflow, error) {
 				node.DependsOn = append(node.DependsOn, ids[id])
 			}
 		}
+		guard(&node)
 		ids[task.ID], doc.Nodes = node.ID, append(doc.Nodes, node)
 	}
 	if len(doc.Nodes) == 0 {
@@ -50,7 +58,7 @@ func (t *Teams) SaveAsWorkflow(run, path, name string) (Workflow, error) {
 		return Workflow{}, err
 	}
 	last := nodes.TaskNode(doc, found.rules, found.rules.Captain, team.Task{})
-	last.Checks, last.MaxRework, last.OnExhausted = found.node.Checks, found.node.MaxRework, found.node.OnExhausted
+	last.Checks, last.MaxRework, last.OnExhausted = checks, found.node.MaxRework, found.node.OnExhausted
 	if review := found.node.Review; review != nil {
 		last.Review = &workflow.Review{Role: review.Role, Criteria: review.Criteria}
 		if _, held := doc.Role(review.Role); !held {
@@ -58,8 +66,9 @@ func (t *Teams) SaveAsWorkflow(run, path, name string) (Workflow, error) {
 			doc.Roles = append(doc.Roles, reviewer)
 		}
 	}
+	guard(&last)
 	last.DependsOn = slices.Clone(taken)
-	last.ID, last.Title, last.Prompt = freeID("result"), "Consolidate", "Consolidate the reports below into the result for this goal:\n\n"+script.Literal(goal)
+	last.ID, last.Title, last.Prompt = freeID("result"), "Consolidate", "Consolidate the reports below into the result for this goal:\n\n"+script.Literal(cmp.Or(goal, found.run.Workflow))
 	doc.Nodes = append(doc.Nodes, last)
 	return (&Workflows{t.core}).add(&store.Workflow{Document: doc})
 }

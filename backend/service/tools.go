@@ -70,6 +70,7 @@ func toolbox() []Tool {
 		defineTool("team_delegate_agent", false, (*caller).delegateAgent),
 		defineTool("team_create_task", false, (*caller).createTask),
 		defineTool("team_task_status", true, (*caller).taskStatus),
+		defineTool("team_assign", false, (*caller).assign),
 	}
 }
 

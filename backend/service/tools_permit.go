@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
@@ -66,27 +67,37 @@ func (c *caller) launchRun(l launching) (string, error) {
 	if len(l.ready.problems) > 0 {
 		return "", refuseProblems(l.run.Workflow+" cannot run.", l.ready.problems)
 	}
-	if err := c.permit(&l); err != nil {
+	if err := cmp.Or(c.allot(&l), c.permit(&l)); err != nil {
 		return "", err
 	}
-	err := c.create(l.run, l.order, func(db *store.Store) error {
-		if l.claim != nil {
-			if err := l.claim(db); err != nil {
-				return err
-			}
-		}
-		if c.chat == nil {
-			return nil
-		}
-		return db.AddChatRun(c.chat, l.run.ID)
-	})
-	if err != nil {
+	if err := c.begin(l, false); err != nil {
 		return "", err
 	}
 	if c.link.Run = l.run.ID; c.chat != nil {
 		return fmt.Sprintf("Started the run %s. It will report here.", l.run.ID), nil
 	}
 	return c.followRun(l.run.ID, startPatience)
+}
+
+// begin stores a run as the caller's, and sets it going.
+func (c *caller) begin(l launching, ofTeam bool) error {
+	create := func() error {
+		return c.create(l.run, l.order, func(db *store.Store) error {
+			if l.claim != nil {
+				if err := l.claim(db); err != nil {
+					return err
+				}
+			}
+			if c.chat == nil {
+				return nil
+			}
+			return db.AddChatRun(c.chat, l.run.ID, ofTeam)
+		})
+	}
+	if c.chat == nil {
+		return c.admitGuest(create)
+	}
+	return create()
 }
 
 func (c *caller) permit(l *launching) error {
@@ -109,9 +120,6 @@ func (c *caller) permit(l *launching) error {
 			return refuse(Conflict, "This runs commands, which cannot be confined on this machine. %s", inPerson)
 		}
 		l.order.Consented = true
-	}
-	if err := c.allot(l); err != nil {
-		return err
 	}
 	ownFolder := l.run.Workspace == "" || l.run.ResumedFrom != "" && c.db.IsWorkFolder(l.run.Workspace)
 	if has(l.ready.needs, nodes.NeedsWorkspace) && !ownFolder {

@@ -4,12 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"reflect"
 	"slices"
 	"strings"
 	"time"
 
-	"troupe/backend/library"
 	"troupe/backend/workflow"
 )
 
@@ -137,7 +135,7 @@ func (c *caller) roleToChange(given agentArguments, users map[string][]string) (
 		return was, base, refuse(NotFound, "There is no role named %s. Give a name to add one.", given.ID)
 	}
 	was, found, err = roleShelf.Get(c.db, given.Name)
-	if found && (len(users[was.Name]) > 0 || !slices.ContainsFunc(library.Roles(), func(builtIn workflow.Role) bool { return reflect.DeepEqual(builtIn, was) })) {
+	if found && (len(users[was.Name]) > 0 || !isBuiltIn(was)) {
 		return was, base, refuse(Conflict, "There is already a role named %s. Choose another name, or give this one as id to change it.", was.Name)
 	}
 	return was, workflow.Role{Color: was.Color}, err

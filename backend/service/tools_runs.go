@@ -10,6 +10,7 @@ import (
 
 	"troupe/backend/agent"
 	"troupe/backend/store"
+	"troupe/backend/team"
 	"troupe/backend/workflow"
 )
 
@@ -104,6 +105,11 @@ func (c *caller) continueRun(given struct {
 		return "", err
 	}
 	defer owned.Release(false)
+	if led, err := c.isLed(earlier.ID); err != nil {
+		return "", err
+	} else if led {
+		return "", refuse(Conflict, "That is a conversation's team, which team_assign wakes.")
+	}
 	// Continuing a run closes its questions.
 	if earlier.Status == workflow.Waiting {
 		return "", refuse(Conflict, "The run waits for the user, and only they can answer, in the Inbox.")
@@ -139,11 +145,11 @@ func (c *caller) getRun(given struct{ RunID, Step string }) (string, error) {
 	return c.describeRun(given.RunID)
 }
 
-// followRun gives a run a while to end, since an MCP client gets no report.
+// followRun gives a run a while to end, since an MCP client gets no report. Mail from its team ends the wait.
 func (c *caller) followRun(id string, patience time.Duration) (string, error) {
 	for deadline := time.Now().Add(patience); time.Now().Before(deadline) && c.ctx.Err() == nil && c.life.Err() == nil; {
 		done := c.Done(id)
-		if run, err := c.findRun(id); err != nil || run.Status != workflow.Running {
+		if run, err := c.findRun(id); err != nil || run.Status != workflow.Running || len(c.guestMail(id)) > 0 {
 			break
 		}
 		if c.activeRun(id) == nil {
@@ -155,7 +161,13 @@ func (c *caller) followRun(id string, patience time.Duration) (string, error) {
 		case <-time.After(watchPeriod):
 		}
 	}
-	return c.describeRun(id)
+	report, err := c.describeRun(id)
+	if err != nil {
+		return "", err
+	}
+	mail := c.guestMail(id)
+	return agent.Paragraphs(append(listOf(mail, team.Mail.Envelope), report)...),
+		c.db.Post(&store.Run{ID: id}, ledTeam).MarkRead(listOf(mail, func(each team.Mail) string { return each.ID })...)
 }
 
 // discretion gives the function through which a run's own words pass on their way to a model.
@@ -212,11 +224,12 @@ func (s *Services) describeRun(id string) (string, error) {
 			lines = append(lines, fmt.Sprintf("%s asks the user: %s", question.Path, tell(question.Message, 600)))
 		}
 	}
-	lines = append(lines, "Next: "+nextFor(report.RunSummary))
+	led, ledErr := s.isLed(id)
+	lines = append(lines, "Next: "+nextFor(report.RunSummary, led))
 	if output := workflow.TextOf(report.Output); output != "" && output != "null" {
 		lines = append(lines, "Output:", tell(output, reportedBytes))
 	}
-	return strings.Join(lines, "\n"), errors.Join(err, questionsErr)
+	return strings.Join(lines, "\n"), errors.Join(err, questionsErr, ledErr)
 }
 
 // describeSteps leaves out of a long list the steps that need no attention.
@@ -244,7 +257,7 @@ func describeStep(step workflow.Step, tell func(string, int) string) string {
 	return text
 }
 
-func nextFor(run RunSummary) string {
+func nextFor(run RunSummary, ofTeam bool) string {
 	switch {
 	case run.ContinuedAs != "":
 		return "it was continued as the run " + run.ContinuedAs + "."
@@ -252,6 +265,8 @@ func nextFor(run RunSummary) string {
 		return "it is still going; team_get_run follows it."
 	case run.Status == workflow.Waiting:
 		return "only the user can answer, in Troupe's Inbox."
+	case ofTeam:
+		return "the team rests, at no cost, until team_assign wakes it."
 	case run.Status == workflow.Succeeded:
 		return "nothing; it is done."
 	case run.Error != nil && run.Error.Kind == workflow.BudgetFailure:

@@ -2,32 +2,18 @@ package service
 
 import (
 	"cmp"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"troupe/backend/agent"
-	"troupe/backend/script"
+	"troupe/backend/nodes"
 	"troupe/backend/store"
 	"troupe/backend/team"
 	"troupe/backend/workflow"
 )
 
-// captainTools are the assistant's alone: their team lasts as long as its conversation.
-func captainTools() []Tool { return []Tool{defineTool("team_assign", false, (*caller).assign)} }
-
-// chatTeam is a conversation's team. The tasks of one assignment are the nodes of one run, whose steps say how they stand.
-type chatTeam struct {
-	team.Board
-	// Runs names the run that each task was started in.
-	Runs map[string]string `json:"runs"`
-}
-
-const reportsNode = "all_reports"
-
-func (c *caller) assign(given struct {
+type assignment struct {
 	Members []struct{ Name, Role, Persona, Model string }
 	Tasks   []struct {
 		ID, Title, Instructions, Assignee, Reviewer string
@@ -35,194 +21,195 @@ func (c *caller) assign(given struct {
 		Criteria                                    textLines
 		KeepContext                                 bool
 	}
-	Workspace string
-}) (string, error) {
-	crew := chatTeam{Runs: map[string]string{}}
-	rules, err := c.teamRules()
-	if err := errors.Join(err, json.Unmarshal(c.chat.Team, &crew)); err != nil {
+	Reassign         []team.Reassignment
+	Cancel           []string
+	Mail             []team.Letter
+	Workspace, RunID string
+}
+
+// assign is the captain's seat: it tries an order on the board, asks for it if need be, and sees the team take it.
+func (c *caller) assign(given assignment) (string, error) {
+	if c.chat == nil {
+		c.Assistant.guest.leading.Lock()
+		defer c.Assistant.guest.leading.Unlock()
+	}
+	rules, err := c.ledRules()
+	if err != nil {
 		return "", err
 	}
+	crew, err := c.ownTeam(given.RunID, rules)
+	if err != nil {
+		return "", err
+	}
+	order, err := c.orderOf(given, *crew.board, rules)
+	if err != nil {
+		return "", refuse(Invalid, "Nothing was done. %s", sentence(err.Error()))
+	}
+	latest, unfinished := cmp.Or(crew.run, &store.Run{}), len(crew.board.Unfinished()) > 0
+	adds := len(order.Members)+len(order.Tasks)+len(order.Reassign)+len(order.Letters) > 0
+	if !adds && len(order.Cancel) == 0 && (!unfinished || isLive(latest)) {
+		return roster(crew.board), nil
+	}
+	e := errand{order: order, name: "An MCP client's team", allot: c.allot, begin: func(l launching) error { return c.begin(l, true) }}
+	if c.chat != nil {
+		e.name = "Team: " + c.chat.Title
+	}
+	if e.workspace, err = c.teamFolder(given.Workspace, latest, unfinished); err != nil {
+		return "", err
+	}
+	if err := crew.board.Obey(rules, order); err != nil {
+		return "", refuse(Invalid, "Nothing was done. %s", sentence(err.Error()))
+	}
+	// Calling work off needs no yes, unless that sets the rest of it going again.
+	if !adds && (isLive(latest) || len(crew.board.Unfinished()) == 0) {
+		e.order.Seat = nil
+	} else if err := c.permitTeam(e, crew.board, latest); err != nil {
+		return "", err
+	}
+	id, err := c.reach(crew, e)
+	if err != nil {
+		return "", err
+	}
+	if c.chat != nil {
+		return agent.Paragraphs("Done. The team will report here.", roster(crew.board)), nil
+	}
+	c.Assistant.guest.team.Store(id)
+	return c.followRun(id, startPatience)
+}
+
+// ownTeam finds the caller's team. An MCP client may take up one that an earlier session left.
+func (c *caller) ownTeam(named string, rules team.Rules) (led, error) {
+	if c.chat != nil {
+		id, err := c.db.ChatTeam(c.chat.ID)
+		if err != nil {
+			return led{}, err
+		}
+		return c.findLed(id, rules)
+	}
+	g := &c.Assistant.guest
+	if named == "" {
+		crew, err := c.findLed(g.teamRun(), rules)
+		if err != nil && ErrorOf(err).Code == NotFound {
+			return c.findLed("", rules) // The user has deleted it.
+		}
+		return crew, err
+	}
+	isLed, ledErr := c.isLed(named)
+	crew, err := c.findLed(named, rules)
+	if err := cmp.Or(ledErr, err); err != nil {
+		return crew, err
+	}
+	if !isLed || crew.board.Seat == nil || crew.board.Seat.Chat != "" {
+		return crew, refuse(Invalid, "The run %s is not an MCP client's team.", named)
+	}
+	g.team.Store(crew.run.ID)
+	return crew, nil
+}
+
+// orderOf gives each new member its model as of now, and the seat the roles that the team uses, as they now are.
+func (c *caller) orderOf(given assignment, board team.Board, rules team.Rules) (team.Order, error) {
+	order := team.Order{Seat: &team.Seat{Model: rules.Captain.Model}, Cancel: given.Cancel, Reassign: given.Reassign, Letters: given.Mail}
+	if c.chat != nil {
+		order.Seat.Chat = c.chat.ID
+	}
+	board.Members = slices.Clone(board.Members)
 	for _, member := range given.Members {
 		// Models often list the whole team again.
-		if had := crew.Member(member.Name); had != nil && had.Role == member.Role && (had.Role != "" || member.Persona == "" || had.Persona == member.Persona) &&
+		if had := board.Member(member.Name); had != nil && had.Role == member.Role && (had.Role != "" || member.Persona == "" || had.Persona == member.Persona) &&
 			(member.Model == "" || had.Model == member.Model) {
 			continue
 		}
-		if err := crew.AddMember(rules, team.Member{Name: member.Name, Role: member.Role, Persona: member.Persona, Model: member.Model}); err != nil {
-			return "", err
+		if err := board.AddMember(rules, team.Member{Name: member.Name, Role: member.Role, Persona: member.Persona, Model: member.Model}); err != nil {
+			return order, err
+		}
+		order.Members = append(order.Members, *board.Member(member.Name))
+	}
+	for _, task := range given.Tasks {
+		order.Tasks = append(order.Tasks, team.Task{
+			ID: task.ID, Title: task.Title, Instructions: task.Instructions, Assignee: task.Assignee,
+			DependsOn: task.DependsOn, Reviewer: task.Reviewer, Criteria: task.Criteria, KeepContext: task.KeepContext,
+		})
+	}
+	used := listOf(board.Members, func(member team.Member) string { return member.Role })
+	for _, task := range slices.Concat(board.Tasks, order.Tasks) {
+		if task.State != team.Done {
+			used = append(used, task.Reviewer)
 		}
 	}
-	if len(given.Tasks) == 0 {
-		return crew.roster(), c.keepTeam(crew)
-	}
-	doc := &workflow.Document{Troupe: workflow.FormatVersion}
-	var ids, titles, described []string
-	for _, each := range given.Tasks {
-		task := team.Task{
-			ID: taskNode(each.ID), Title: each.Title, Instructions: each.Instructions, Assignee: each.Assignee,
-			DependsOn: listOf(each.DependsOn, taskNode), Reviewer: each.Reviewer, Criteria: each.Criteria, KeepContext: each.KeepContext,
+	// A role that has left the library stays as the team had it.
+	for _, role := range slices.Concat(rules.Roles, rules.Seated(board.Seat).Roles) {
+		if slices.Contains(used, role.Name) && !slices.ContainsFunc(order.Seat.Roles, func(held workflow.Role) bool { return held.Name == role.Name }) {
+			order.Seat.Roles = append(order.Seat.Roles, role)
 		}
-		if err := c.takeBack(&crew, task.ID); err != nil {
-			return "", err
-		}
-		if err := crew.AddTask(rules, task); err != nil {
-			return "", err
-		}
-		if err := c.addTaskNode(doc, &crew, rules, *crew.Task(task.ID)); err != nil {
-			return "", err
-		}
-		ids, described = append(ids, task.ID), append(described, task.Assignee+": "+task.Instructions)
-		titles = append(titles, cmp.Or(task.Title, each.ID))
 	}
-	doc.Name = fmt.Sprintf("Team: %.*s", titleRunes, strings.Join(strings.Fields(strings.Join(titles, ", ")), " "))
-	doc.Nodes = append(doc.Nodes, workflow.Node{ID: reportsNode, Kind: "output", Title: "Reports", DependsOn: ids})
-	l, err := c.launchingOf(&store.Workflow{Document: doc, ByModel: true}, nil, given.Workspace)
-	if err != nil {
-		return "", err
-	}
-	l.title, l.given = "Start the team's tasks", strings.Join(described, "\n\n")
-	l.claim = func(db *store.Store) error {
-		for _, id := range ids {
-			crew.Runs[id] = l.run.ID
+	for _, task := range order.Tasks {
+		if _, known := rules.Seated(order.Seat).Role(task.Reviewer); task.Reviewer != "" && !known {
+			return order, team.NoSuchRole(rules, task.Reviewer)
 		}
-		return db.SetChatTeam(c.chat.ID, workflow.ValueOf(crew))
 	}
-	text, err := c.launchRun(l)
-	if err != nil {
-		return "", err
-	}
-	c.chat.Team = workflow.ValueOf(crew)
-	return text + " " + crew.roster(), nil
+	return order, nil
 }
 
-func (t chatTeam) roster() string {
-	return "Members: " + cmp.Or(strings.Join(listOf(t.Members, func(member team.Member) string { return member.Name }), ", "), "none") + "."
+// teamFolder is the one given, or else the one that the team has.
+func (c *caller) teamFolder(given string, latest *store.Run, unfinished bool) (string, error) {
+	if given == "" && c.db.IsWorkFolder(latest.Workspace) {
+		return latest.Workspace, nil
+	}
+	folder, err := c.checkWorkspace(cmp.Or(given, latest.Workspace))
+	if err == nil && unfinished && folder != latest.Workspace {
+		return "", refuse(Conflict, "The team has tasks to finish in its present folder. Wait for them, or cancel them first.")
+	}
+	return folder, err
 }
 
-func (c *caller) keepTeam(crew chatTeam) error {
-	err := c.db.SetChatTeam(c.chat.ID, workflow.ValueOf(crew))
-	if err == nil {
-		c.chat.Team = workflow.ValueOf(crew)
+// permitTeam asks for all that any member may do, since each can wake another by mail.
+func (c *caller) permitTeam(e errand, board *team.Board, latest *store.Run) error {
+	seat := e.order.Seat
+	doc := &workflow.Document{Troupe: workflow.FormatVersion, Name: "The team", Roles: seat.Roles, Nodes: []workflow.Node{{ID: ledTeam, Kind: "output"}}}
+	for i, role := range seat.Roles {
+		doc.Nodes = append(doc.Nodes, workflow.Node{ID: fmt.Sprint("role_", i), Kind: "agent", Role: role.Name, Prompt: "Any task."})
 	}
-	return err
-}
-
-// takeBack frees the id of a task that has stopped without a report, so that it can be assigned again.
-func (c *caller) takeBack(crew *chatTeam, id string) error {
-	if crew.Runs[id] == "" {
-		return nil
-	}
-	switch status, _, err := c.outcomeOf(crew.Runs[id], id); {
-	case err != nil:
-		return err
-	case status == workflow.Running:
-		return refuse(Conflict, "The task %s is still under way. To reassign it, stop the run %s first.", id, crew.Runs[id])
-	case status == workflow.Succeeded:
-		return refuse(Conflict, "The task %s is done. Give more work another id.", id)
-	}
-	crew.Tasks = slices.DeleteFunc(crew.Tasks, func(task team.Task) bool { return task.ID == id })
-	delete(crew.Runs, id)
-	return nil
-}
-
-func taskNode(id string) string { return strings.ReplaceAll(id, "-", "_") }
-
-func (c *caller) teamRules() (team.Rules, error) {
-	preferences, preferencesErr := c.preferences()
-	roles, rolesErr := roleShelf.List(c.db)
-	have, err := c.supplies(preferences.DefaultModel)
-	rules := team.RulesOf(&workflow.Document{Roles: roles}, &workflow.Node{})
-	rules.Captain, rules.Usable = workflow.Role{Model: preferences.DefaultModel}, have.model
-	return rules, errors.Join(preferencesErr, rolesErr, err)
-}
-
-// addTaskNode puts a task after those of this run that it, or its member, waits for. Earlier runs' reports go into its prompt.
-func (c *caller) addTaskNode(doc *workflow.Document, crew *chatTeam, rules team.Rules, task team.Task) error {
-	member := crew.Member(task.Assignee)
-	if member == nil {
-		return refuse(Invalid, "The task %s needs a member as its assignee.", task.ID)
-	}
-	node := workflow.Node{ID: task.ID, Kind: "agent", Title: script.Literal(task.Title + " (" + member.Name + ")"), Role: member.Role, Model: member.Model, Effort: member.Effort}
-	if member.Role == "" {
-		role := rules.RoleOf(*member)
-		if _, held := doc.Role(role.Name); !held {
-			doc.Roles = append(doc.Roles, role)
-		}
-		node.Role = role.Name
-	}
-	if task.Reviewer != "" {
-		node.Review, node.OnExhausted = &workflow.Review{Role: task.Reviewer, Criteria: task.Criteria}, "fail"
-	}
-	prompt := []string{task.Instructions}
-	if len(task.Criteria) > 0 {
-		prompt = append(prompt, "Acceptance criteria:\n- "+strings.Join(task.Criteria, "\n- "))
-	}
-	for _, earlier := range crew.Tasks[:len(crew.Tasks)-1] {
-		needed, own := slices.Contains(task.DependsOn, earlier.ID), earlier.Assignee == member.Name
-		if !needed && !own {
-			continue
-		} else if crew.Runs[earlier.ID] == "" {
-			node.DependsOn = append(node.DependsOn, earlier.ID)
-			continue
-		}
-		status, report, err := c.outcomeOf(crew.Runs[earlier.ID], earlier.ID)
-		switch {
-		case err != nil:
-			return err
-		case status == workflow.Running:
-			return refuse(Conflict, "The task %s, for %s, is still under way. Assign this when it has reported.", earlier.ID, earlier.Assignee)
-		case needed && status != workflow.Succeeded:
-			return refuse(Conflict, "The task %s has no report, so %s cannot depend on it.", earlier.ID, task.ID)
-		case own && task.KeepContext:
-			prompt = append(prompt, fmt.Sprintf("<your-earlier-task>\n%s\n</your-earlier-task>", earlier.Instructions))
-			fallthrough
-		case needed:
-			prompt = append(prompt, fmt.Sprintf("<report task=%q>\n%s\n</report>", earlier.ID, agent.Clip(report, stepOutputBytes)))
-		}
-	}
-	node.Prompt = script.Literal(agent.Paragraphs(prompt...))
-	doc.Nodes = append(doc.Nodes, node)
-	return nil
-}
-
-// outcomeOf follows a task's run to its last continuation. One whose run was deleted counts as cancelled.
-func (c *caller) outcomeOf(id, task string) (status workflow.Status, report string, err error) {
-	run, err := c.db.Run(id)
-	if err == nil && run.ContinuedAs != "" {
-		return c.outcomeOf(run.ContinuedAs, task)
-	}
-	step := &store.Step{}
-	if err == nil {
-		step, err = c.db.Step(run, task)
-	}
-	switch {
-	case err != nil && !errors.Is(err, store.ErrNotFound):
-		return "", "", err
-	case err == nil && step.Status.Settled():
-		return step.Status, workflow.TextOf(step.Output), nil
-	case isLive(cmp.Or(run, &store.Run{})):
-		return workflow.Running, "", nil
-	}
-	return workflow.Cancelled, "", nil
-}
-
-// disband stops the work of a conversation's team.
-func (a *Assistant) disband(id string) error {
-	chat, err := a.findChat(id)
+	ready, err := c.prepare(doc)
 	if err != nil {
 		return err
+	} else if len(ready.problems) > 0 {
+		return refuseProblems("The team cannot work.", ready.problems)
 	}
-	var crew chatTeam
-	runs, err := a.db.ChatRuns(id, 0)
-	err = errors.Join(err, json.Unmarshal(chat.Team, &crew))
-	ofTeam := map[string]bool{}
-	for _, run := range crew.Runs {
-		ofTeam[run] = true
+	ready.needs = append(ready.needs, nodes.Need{Kind: nodes.NeedsWorkspace})
+	return c.permit(&launching{title: "Set the team to work", given: describeOrder(e.order, board), resumption: resumption{
+		run: &store.Run{Workspace: e.workspace, ResumedFrom: latest.ID}, order: &store.Order{Snapshot: ready.snapshot},
+		ready: ready, stored: &store.Workflow{ByModel: true, Workspace: latest.Workspace},
+	}})
+}
+
+// describeOrder is what a person reads before they agree: what is new or, if nothing is, the work that goes on.
+func describeOrder(order team.Order, board *team.Board) string {
+	var parts []string
+	for _, member := range order.Members {
+		parts = append(parts, "+ "+member.Name+": "+cmp.Or(member.Role, member.Persona, member.Model))
 	}
-	for _, run := range runs {
-		if ofTeam[run.ID] = ofTeam[run.ID] || ofTeam[run.ResumedFrom]; ofTeam[run.ID] && isLive(&run) {
-			err = errors.Join(err, a.services.Runs.Cancel(run.ID))
+	ids := append(listOf(order.Reassign, func(each team.Reassignment) string { return each.ID }), listOf(order.Tasks, func(task team.Task) string { return task.ID })...)
+	if len(ids)+len(order.Letters) == 0 {
+		ids = board.Unfinished()
+	}
+	for _, id := range ids {
+		task := board.Task(id)
+		parts = append(parts, strings.Join(append([]string{cmp.Or(task.Assignee, "anyone") + ": " + task.Title, task.Instructions}, task.Criteria...), "\n"))
+	}
+	for _, letter := range order.Letters {
+		parts = append(parts, "→ "+letter.To+": "+letter.Text)
+	}
+	return agent.Paragraphs(parts...)
+}
+
+// roster names the members, and the tasks that are not done.
+func roster(board *team.Board) string {
+	text := "Members: " + cmp.Or(strings.Join(listOf(board.Members, func(member team.Member) string { return member.Name }), ", "), "none") + "."
+	for _, state := range []team.TaskState{team.Running, team.Open, team.Failed, team.Cancelled} {
+		tasks := slices.DeleteFunc(slices.Clone(board.Tasks), func(task team.Task) bool { return task.State != state })
+		if len(tasks) > 0 {
+			text += fmt.Sprintf(" Tasks %s: %s.", state, strings.Join(listOf(tasks, func(task team.Task) string { return task.ID }), ", "))
 		}
 	}
-	return err
+	return text
 }

@@ -39,7 +39,7 @@ func (d *desk) rewrite(id, yaml string) (string, error) {
 }
 
 func TestEveryDescribedToolExistsAndTheFormatTeachesEveryKind(t *testing.T) {
-	all := append(toolbox(), captainTools()...)
+	all := toolbox()
 	assert.Len(t, describedTools(), len(all))
 	for _, tool := range all {
 		assert.NotEmpty(t, tool.Description)

@@ -119,7 +119,7 @@ func reviseByModel(db *store.Store, stored *store.Workflow, doc *workflow.Docume
 			return refuse(Conflict, "%s has just been changed. Read it again.", now.Name)
 		}
 		*stored = *now
-		if err := db.KeepVersion(stored); err != nil {
+		if err := db.KeepBefore(store.ModelEdit, stored); err != nil {
 			return err
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"gorm.io/gorm"
 
 	"troupe/backend/agent"
+	"troupe/backend/team"
 	"troupe/backend/workflow"
 )
 
@@ -20,8 +21,7 @@ type Chat struct {
 	Title string
 	// Request counts what the person has asked of it.
 	Request   int
-	Team      workflow.Value `gorm:"serializer:json"`
-	UpdatedAt time.Time      `gorm:"autoUpdateTime:false"`
+	UpdatedAt time.Time `gorm:"autoUpdateTime:false"`
 }
 
 // ChatLine is one row of a conversation. Shown is what people see of it beside what the model does.
@@ -40,12 +40,20 @@ type ChatRun struct {
 	Mark string
 }
 
+// ChatMail is mail that waits for a conversation, as the captain of the team in that run.
+type ChatMail struct {
+	Chat, Run string
+	team.Mail `gorm:"embedded"`
+}
+
 // ChatChange is what one commit adds to a conversation.
 type ChatChange struct {
 	Lines []ChatLine
 	Calls []agent.Call
 	// Reported are the runs that these lines tell of.
 	Reported []ChatRun
+	// Read is the mail that they hold.
+	Read []ChatMail
 }
 
 type chatCall struct {
@@ -58,13 +66,13 @@ type chatCall struct {
 
 // CreateChat adds an empty conversation.
 func (s *Store) CreateChat(title string) (*Chat, error) {
-	chat := &Chat{ID: newID(), Title: title, Team: workflow.Value("{}"), UpdatedAt: time.Now().UTC()}
+	chat := &Chat{ID: newID(), Title: title, UpdatedAt: time.Now().UTC()}
 	return chat, s.write(func(tx *gorm.DB) error { return tx.Create(chat).Error }, ChatsTopic)
 }
 
 // Chats lists the conversations, last changed first.
 func (s *Store) Chats() (all []Chat, err error) {
-	err = s.reader.Omit("team").Order("updated_at DESC").Find(&all).Error
+	err = s.reader.Order("updated_at DESC").Find(&all).Error
 	return all, err
 }
 
@@ -110,19 +118,17 @@ func (s *Store) AddToChat(chat *Chat, change ChatChange) error {
 		for _, run := range change.Reported {
 			err = errors.Join(err, tx.Exec("UPDATE chat_runs SET reported = ? WHERE run = ?", run.Mark, run.Run).Error)
 		}
+		for _, read := range change.Read {
+			err = errors.Join(err, s.within(tx).Post(&Run{ID: read.Run}, "").MarkRead(read.ID))
+		}
 		return err
 	}, ChatsTopic)
 }
 
-// SetChatTeam replaces a conversation's team.
-func (s *Store) SetChatTeam(id string, team workflow.Value) error {
-	return s.write(func(tx *gorm.DB) error { return tx.Model(&Chat{ID: id}).Updates(Chat{Team: team}).Error }, ChatsTopic)
-}
-
 // AddChatRun notes that a conversation starts a run. Call it in the transaction that creates the run.
-func (s *Store) AddChatRun(chat *Chat, run string) error {
+func (s *Store) AddChatRun(chat *Chat, run string, ofTeam bool) error {
 	return s.write(func(tx *gorm.DB) error {
-		return tx.Exec("INSERT OR REPLACE INTO chat_runs VALUES (?, ?, ?, ?)", run, chat.ID, chat.Request, workflow.Running).Error
+		return tx.Exec("INSERT OR REPLACE INTO chat_runs VALUES (?, ?, ?, ?, ?)", run, chat.ID, chat.Request, workflow.Running, ofTeam).Error
 	})
 }
 
@@ -133,13 +139,30 @@ func (s *Store) ChatRuns(id string, request int) (runs []Run, err error) {
 }
 
 // ChatNews lists the runs that have come to a stop which their conversation has not been told of.
+// That leaves out a team that has been woken since, or that went to rest with nothing to say.
 func (s *Store) ChatNews() (news []ChatRun, err error) {
 	err = s.reader.Raw(`SELECT run, chat, status,
 			concat(status, (SELECT group_concat(q.id) FROM questions q WHERE q.run = number AND answer IS NULL AND status = 'waiting')) mark
 		FROM chat_runs JOIN runs ON runs.id = run
 		WHERE (reported IN ('running', 'interrupted') OR reported GLOB 'waiting*') AND status != 'running' AND mark != reported
+			AND NOT (team AND (status = 'interrupted' AND continued_as != '' OR
+				EXISTS (SELECT 1 FROM run_values v WHERE v.run = number AND name = 'output' AND value = '""')))
 		ORDER BY number`).Scan(&news).Error
 	return news, err
+}
+
+// ChatTeam names the latest run of a conversation's team, if it has one.
+func (s *Store) ChatTeam(id string) (run string, err error) {
+	err = s.reader.Raw("SELECT run FROM chat_runs JOIN runs ON runs.id = run WHERE chat = ? AND team ORDER BY number DESC LIMIT 1", id).Scan(&run).Error
+	return run, err
+}
+
+// ChatMail lists the unread mail of all conversations, oldest first.
+func (s *Store) ChatMail() (unread []ChatMail, err error) {
+	err = s.reader.Raw(`SELECT chat, run, mail.id, sender "from", recipient "to", text
+		FROM mail INDEXED BY mail_unread JOIN chat_runs ON run = run_id JOIN runs ON runs.id = run_id
+		WHERE NOT read AND recipient = ? AND chat_runs.team AND continued_as = '' ORDER BY inherited DESC, mail.rowid`, team.Captain).Scan(&unread).Error
+	return unread, err
 }
 
 // ChatTotal adds up a conversation's own model calls, for one request or, given 0, for all.
@@ -156,4 +179,10 @@ func (s *Store) MarkByModel(names ...string) error {
 	return s.write(func(tx *gorm.DB) error {
 		return tx.Model(&Workflow{}).Where("name IN ?", names).Update("by_model", true).Error
 	}, WorkflowsTopic)
+}
+
+// IsOfChatTeam reports whether a run holds work of a conversation's team.
+func (s *Store) IsOfChatTeam(run *Run) (holds bool) {
+	_ = s.reader.Raw("SELECT team FROM chat_runs WHERE run = ?", run.ID).Row().Scan(&holds) // Most runs have no row.
+	return holds
 }

@@ -10,6 +10,9 @@ import (
 	"troupe/backend/team"
 )
 
+// MailTopic covers the arrival of mail in any team.
+const MailTopic = "mail"
+
 type mail struct {
 	RunID, Team, ID   string
 	Sender, Recipient string
@@ -35,14 +38,26 @@ func (p Post) own(db *gorm.DB) *gorm.DB { return db.Where("run_id = ? AND team =
 func (p Post) Send(sent team.Mail) error {
 	return p.store.write(func(tx *gorm.DB) error {
 		return tx.Clauses(clause.OnConflict{DoNothing: true}).Create(&mail{p.run, p.team, cmp.Or(sent.ID, newID()), sent.From, sent.To, time.Now().UnixMilli(), false, sent.Text}).Error
+	}, RunTopic(p.run), MailTopic)
+}
+
+// MarkRead also marks the copies that other runs have of this mail.
+func (p Post) MarkRead(ids ...string) error {
+	if len(ids) == 0 {
+		return nil
+	}
+	return p.store.write(func(tx *gorm.DB) error {
+		return tx.Model(&mail{}).Where("NOT read AND id IN ?", ids).Update("read", true).Error
 	}, RunTopic(p.run))
 }
 
 // Unread lists the mail that no conversation holds yet, oldest first.
 func (p Post) Unread() ([]team.Mail, error) { return p.list(p.store.reader.Where("NOT read")) }
 
-// All lists all the mail, oldest first.
-func (p Post) All() ([]team.Mail, error) { return p.list(p.store.reader) }
+// All lists all the mail but orders, oldest first.
+func (p Post) All() ([]team.Mail, error) {
+	return p.list(p.store.reader.Where("recipient != ?", team.Itself))
+}
 
 func (p Post) list(query *gorm.DB) ([]team.Mail, error) {
 	var rows []mail
@@ -57,22 +72,22 @@ func (p Post) list(query *gorm.DB) ([]team.Mail, error) {
 // Clear drops one recipient's unread mail or, given no name, everyone's.
 func (p Post) Clear(recipient string) error {
 	return p.store.write(func(tx *gorm.DB) error {
-		return p.own(tx).Delete(&mail{}, "NOT read AND (recipient = ? OR ? = '')", recipient, recipient).Error
+		return p.own(tx).Delete(&mail{}, "NOT read AND recipient != ? AND ? IN ('', recipient)", team.Itself, recipient).Error
 	}, RunTopic(p.run))
 }
 
 // inherit gives the team the mail that it had in an earlier run, read or not.
 func (p Post) inherit(earlierRun string) error {
-	if had, err := (Post{p.store, earlierRun, p.team}).All(); len(had) == 0 {
+	if had, err := (Post{p.store, earlierRun, p.team}).list(p.store.reader.Limit(1)); len(had) == 0 {
 		return err
 	}
 	return p.store.write(func(tx *gorm.DB) error {
 		return tx.Exec(`INSERT OR REPLACE INTO mail (run_id, team, id, sender, recipient, at, read, inherited, text)
 			SELECT ?, team, id, sender, recipient, at, read, true, text FROM mail WHERE run_id = ? AND team = ? ORDER BY inherited DESC, rowid`, p.run, earlierRun, p.team).Error
-	})
+	}, MailTopic)
 }
 
-// carryMail hands a run the user's unread mail from the one that it continues, whose team may never have started.
+// carryMail hands a run the user's unread mail, and orders, from the one that it continues, whose team may never have started.
 func carryMail(tx *gorm.DB, run *Run) error {
 	if run.ResumedFrom == "" {
 		return nil

@@ -21,7 +21,7 @@ func (b *Board) match() (pairs []Attempt) {
 	for _, assigned := range []bool{true, false} {
 		for i := range b.Tasks {
 			task := &b.Tasks[i]
-			if assigned != (task.Assignee != "") || !b.Ready(task) {
+			if assigned != (task.Assignee != "") || !b.Ready(task) || b.Pending != "" && i >= b.Planned {
 				continue
 			}
 			candidates := b.names()
@@ -109,13 +109,18 @@ func (b *Board) StopRevoked(stop func(child int)) {
 
 // Replay moves a board into a resumed run, and lists the earlier run's children that it is to have:
 // each task's latest attempt, which is reused if it succeeded and otherwise goes on. Those that succeeded come first.
-func (b *Board) Replay() (earlier []int) {
+// A team that is woken tries no failed task again and, if its captain is outside, leaves what is done where it is.
+func (b *Board) Replay(earlierRun string, woken bool) (earlier []int) {
 	var done, unfinished []*Attempt
 	for i := range b.Attempts {
 		attempt := &b.Attempts[i]
 		task := b.Task(attempt.Task)
-		if attempt.Revoked || attempt != b.LastAttempt(task.ID) || task.State == Open || task.State == Cancelled {
-			attempt.Child, attempt.Live, attempt.Replayed = -1, false, false
+		if attempt.Child < 0 {
+			continue
+		}
+		stays := woken && (task.State == Failed || task.State == Done && b.Seat != nil)
+		if stays || attempt.Revoked || attempt != b.LastAttempt(task.ID) || task.State == Open || task.State == Cancelled {
+			attempt.Child, attempt.Run, attempt.Live, attempt.Replayed = -1, earlierRun, false, false
 			continue
 		}
 		if attempt.Replayed = attempt.Replayed || task.State == Done; attempt.Replayed {
@@ -129,7 +134,7 @@ func (b *Board) Replay() (earlier []int) {
 		earlier = append(earlier, attempt.Child)
 		attempt.Child, attempt.Live = child, true
 	}
-	b.Idle = 0
+	b.Idle, b.Asked = 0, nil
 	return earlier
 }
 

@@ -4,6 +4,8 @@ package team
 import (
 	"slices"
 	"strconv"
+
+	"troupe/backend/workflow"
 )
 
 // Captain and User are the two names that no member can have.
@@ -29,6 +31,14 @@ type Board struct {
 	Stuck []string `json:"stuck,omitempty"`
 	// LastCall is the key of the captain's last tool call that changed the Board.
 	LastCall string `json:"lastCall,omitempty"`
+	// Planned counts the tasks made before the captain's present turns. The others wait until those have ended.
+	Planned int `json:"planned,omitempty"`
+	// Asked is the question that the team has put to a person, until it is answered.
+	Asked *workflow.Question `json:"asked,omitempty"`
+
+	// Seat is set if the captain is outside the run. LastOrder is the last order that the team has dealt with.
+	Seat      *Seat  `json:"seat,omitempty"`
+	LastOrder string `json:"lastOrder,omitempty"`
 }
 
 // Member is one agent of the team.
@@ -83,8 +93,9 @@ type Attempt struct {
 	Task   string `json:"task"`
 	Number int    `json:"number"`
 	Member string `json:"member"`
-	// Child is its place among the step's children, or -1 if it is not part of this run.
-	Child int `json:"child"`
+	// Child is its place among the step's children, or -1 if it is not part of this run. Run then names the one that has its step.
+	Child int    `json:"child"`
+	Run   string `json:"run,omitempty"`
 	// Live holds until its worker has stopped, even once it is Revoked. Replayed marks one that a resumed run goes through again.
 	Live     bool `json:"live,omitempty"`
 	Revoked  bool `json:"revoked,omitempty"`

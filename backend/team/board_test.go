@@ -87,7 +87,7 @@ func (r *trial) resume(t *rapid.T) {
 	stored := r.text()
 	r.Board = Board{}
 	require.NoError(t, json.Unmarshal([]byte(stored), &r.Board))
-	earlier, was := r.Replay(), r.working
+	earlier, was := r.Replay("earlier", false), r.working
 	for child, attempt := range was {
 		revoked := find(r.Attempts, func(each *Attempt) bool { return each.Path("t") == attempt.Path("t") }).Revoked
 		require.Equal(t, !revoked, slices.Contains(earlier, child), "an open attempt goes on, and no other")

@@ -28,12 +28,22 @@ type Mail struct {
 	Read bool      `json:"read"`
 }
 
+// Envelope is the mail as a model reads it.
+func (m Mail) Envelope() string {
+	if m.From == Itself {
+		return m.Text
+	}
+	return fmt.Sprintf("<mail from=%q>\n%s\n</mail>", m.From, m.Text)
+}
+
 // Post keeps one team's mail. A mail is read from the moment that a stored conversation holds it.
 type Post interface {
 	// Send gives a mail an id if it has none, and does nothing for an id that it has had.
 	Send(mail Mail) error
 	// Unread lists the unread mail, oldest first.
 	Unread() ([]Mail, error)
+	// MarkRead is for mail that no conversation of the run is given.
+	MarkRead(ids ...string) error
 }
 
 // Send checks a mail against the team as it is, and posts it.
@@ -42,17 +52,23 @@ func (b *Board) Send(post Post, mail Mail) error {
 	switch {
 	case err != nil || slices.ContainsFunc(unread, func(sent Mail) bool { return sent.ID == mail.ID }):
 		return err
+	case len(unread) >= mostUnread:
+		return fmt.Errorf("the team has %d unread messages, which is its limit", mostUnread)
+	}
+	if err := b.checkMail(mail); err != nil {
+		return err
+	}
+	return post.Send(mail)
+}
+
+func (b *Board) checkMail(mail Mail) error {
+	switch {
 	case mail.To == "" || mail.To == mail.From:
 		return errors.New("mail needs someone else to go to")
 	case strings.TrimSpace(mail.Text) == "" || len(mail.Text) > longestMail:
 		return fmt.Errorf("mail needs a text, of at most %d KB", longestMail>>10)
-	case len(unread) >= mostUnread:
-		return fmt.Errorf("the team has %d unread messages, which is its limit", mostUnread)
 	}
-	if err := b.checkAssignee(mail.To); err != nil {
-		return err
-	}
-	return post.Send(mail)
+	return b.checkAssignee(mail.To)
 }
 
 // Mailbox gives an agent its unread mail, as rows for its conversation.
@@ -61,8 +77,7 @@ func Mailbox(post Post, name string) func() ([]agent.Entry, error) {
 		unread, err := post.Unread()
 		for _, mail := range unread {
 			if mail.To == name {
-				text := fmt.Sprintf("<mail from=%q>\n%s\n</mail>", mail.From, mail.Text)
-				entries = append(entries, agent.Entry{Kind: agent.MessageEntry, Mail: mail.ID, Message: llm.Message{Author: llm.User, Text: text}})
+				entries = append(entries, agent.Entry{Kind: agent.MessageEntry, Mail: mail.ID, Message: llm.Message{Author: llm.User, Text: mail.Envelope()}})
 			}
 		}
 		return entries, err

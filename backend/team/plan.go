@@ -32,7 +32,7 @@ func (b *Board) AddMember(rules Rules, member Member) error {
 	case len(b.Members) >= rules.MaxMembers:
 		return fmt.Errorf("the team is full: maxMembers is %d. Give the work to %s", rules.MaxMembers, strings.Join(b.names(), " or "))
 	case member.Role != "" && !known:
-		return noSuchRole(rules, member.Role)
+		return NoSuchRole(rules, member.Role)
 	case member.Effort != "" && !slices.Contains(workflow.Efforts(), member.Effort):
 		return fmt.Errorf("effort is one of %s", strings.Join(workflow.Efforts(), ", "))
 	case known:
@@ -49,7 +49,8 @@ func (b *Board) AddMember(rules Rules, member Member) error {
 	return nil
 }
 
-func noSuchRole(rules Rules, name string) error {
+// NoSuchRole is the error for a name that is not on offer.
+func NoSuchRole(rules Rules, name string) error {
 	return fmt.Errorf("there is no role %.80q; the roles are %s", name, strings.Join(rules.roleNames(), ", "))
 }
 
@@ -115,7 +116,7 @@ func checkReviewer(rules Rules, name string) error {
 	case name == "":
 		return nil
 	case !known:
-		return noSuchRole(rules, name)
+		return NoSuchRole(rules, name)
 	case role.Model != "":
 		return rules.Usable(role.Model)
 	}

@@ -18,7 +18,8 @@ type Rules struct {
 	Fork        bool
 	ApprovePlan bool
 	// Usable says why a model cannot be called, if it cannot.
-	Usable func(model string) error
+	Usable  func(model string) error
+	outside bool
 }
 
 // RulesOf reads a team's node. It leaves the captain, and which models are usable, to the caller.
@@ -53,6 +54,8 @@ func (r Rules) RoleOf(member Member) workflow.Role {
 func (r Rules) Capped(role workflow.Role) workflow.Role {
 	own, most := cmp.Or(role.Tools, workflow.ReadOnly), r.MemberTools
 	switch {
+	case r.outside:
+		return role
 	case own == workflow.NoTools || most == workflow.Full:
 		role.Tools = own
 	case most == workflow.NoTools || own == workflow.Full || own == most:

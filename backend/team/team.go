@@ -69,7 +69,7 @@ func (t *Team) Ask(ctx context.Context, n int, brief string) (workflow.Value, er
 	return t.Captain.Ask(ctx, t.Prompts-1, "")
 }
 
-func (t *Team) tell(text string) { t.Prompts, t.Pending = t.Prompts+1, text }
+func (t *Team) tell(text string) { t.Prompts, t.Pending, t.Planned = t.Prompts+1, text, len(t.Tasks) }
 
 // Settle wakes the captain for as long as it has something to hear. It succeeds once the captain has had the last word.
 func (t *Team) Settle(ctx context.Context) error {
@@ -82,17 +82,11 @@ func (t *Team) Settle(ctx context.Context) error {
 		} else if t.Pending != "" {
 			continue
 		}
-		unread, err := t.Post.Unread()
+		unread, err := t.readMail()
 		if err != nil {
 			return err
 		}
-		if spoken := find(unread, func(mail *Mail) bool { return mail.From == User }); spoken != nil && spoken.ID != t.Heard {
-			t.Idle, t.Heard = 0, spoken.ID
-		}
-		if err := t.wakeMembers(unread); err != nil {
-			return err
-		}
-		working := t.Busy() || len(t.match()) > 0
+		working := t.working()
 		news, err := t.news(working, slices.ContainsFunc(unread, func(mail Mail) bool { return mail.To == Captain }))
 		switch {
 		case err != nil || news == "" && !working:
@@ -103,13 +97,31 @@ func (t *Team) Settle(ctx context.Context) error {
 		if err := t.countWaking(Captain, unread); err != nil {
 			return err
 		}
-		for i, task := range t.Tasks {
-			t.Tasks[i].Untold = task.Untold && !task.isNews()
-		}
-		t.Stuck = t.Blocked()
+		t.markTold()
 		t.tell(news)
 	}
 	return ErrBusy
+}
+
+// readMail wakes the members who have any, and gives all that is unread.
+func (t *Team) readMail() ([]Mail, error) {
+	unread, err := t.Post.Unread()
+	if err != nil {
+		return nil, err
+	}
+	if spoken := find(unread, func(mail *Mail) bool { return mail.From == User && !mail.IsOrder() }); spoken != nil && spoken.ID != t.Heard {
+		t.Idle, t.Heard = 0, spoken.ID
+	}
+	return unread, t.wakeMembers(unread)
+}
+
+func (b *Board) working() bool { return b.Busy() || len(b.match()) > 0 }
+
+func (b *Board) markTold() {
+	for i, task := range b.Tasks {
+		b.Tasks[i].Untold = task.Untold && !task.isNews()
+	}
+	b.Stuck = b.Blocked()
 }
 
 func (t *Team) takeTurns(ctx context.Context) error {
@@ -172,17 +184,14 @@ func (t *Team) news(working, hasMail bool) (string, error) {
 	if working && !hasMail && !failed {
 		return "", nil
 	}
-	var parts, open []string
-	blocked := t.Blocked()
+	var parts []string
+	blocked, open := t.Blocked(), t.Unfinished()
 	for _, task := range t.Tasks {
 		if task.isNews() {
 			told, err := t.Account(task.ID)
 			if parts = append(parts, told); err != nil {
 				return "", err
 			}
-		}
-		if task.State == Running || task.State == Open && !slices.Contains(blocked, task.ID) {
-			open = append(open, task.ID)
 		}
 	}
 	switch {

@@ -1,10 +1,16 @@
 import { useQuery } from '@tanstack/react-query'
-import { type service, Teams } from '@/api'
+import { type service, Teams, type workflow } from '@/api'
 
 export const useTeam = (run: string, path: string, enabled = true) =>
-  useQuery({ queryKey: [`run:${run}`, 'team', path], queryFn: () => Teams.Get(run, path), enabled })
+  useQuery({ queryKey: [`run:${run}`, 'team', path], queryFn: () => Teams.Get(run, path), enabled, meta: { topics: ['chats'] } })
 
 export const captain = 'captain'
+
+/** The path of a conversation's team in its runs. */
+export const ledTeam = 'team'
+
+/** The sender of a team's own news to its captain. */
+export const itself = '#team'
 
 export const hasFinished = ({ status }: service.Team) => ['succeeded', 'failed', 'cancelled'].includes(status)
 
@@ -14,3 +20,9 @@ export const teamOfTask = (path: string) => path.replace(/(\[\d+\])?\/[^/]*$/, '
 /** The teams from the outermost down to this one. */
 export const teamsDownTo = (path: string, outermost: string): string[] =>
   path.length <= outermost.length ? [path] : [...teamsDownTo(teamOfTask(path), outermost), path]
+
+/** A conversation's team, which has no goal of its own, is all that its run holds: that run opens within it. */
+export function openingPlace({ nodes }: { nodes?: Pick<workflow.Node, 'id' | 'kind' | 'prompt'>[] }) {
+  const first = nodes?.[0]
+  return first?.kind === 'team' && !first.prompt ? `${first.id}/` : ''
+}
