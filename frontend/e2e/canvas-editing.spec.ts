@@ -12,8 +12,10 @@ import {
   fit,
   gripOf,
   hold,
+  openSample,
   pointIn,
   select,
+  stored,
   wire,
   wireOf,
 } from './canvas'
@@ -24,18 +26,12 @@ const chain = [
   { id: 'show', kind: 'output', dependsOn: ['load'], value: 'load: {{ nodes.load.city }}', position: { x: 360, y: 0 } },
 ]
 
-async function open(page: Page, troupe: Troupe, nodes: object[] = chain) {
-  await troupe.importWorkflow({ troupe: 1, name: 'Sample', nodes })
-  await troupe.open('#/workflows/Sample')
-  await expectSaved(page)
-}
+const open = (page: Page, troupe: Troupe, nodes: object[] = chain) => openSample(page, troupe, nodes)
 
 async function runOnce({ api }: Troupe) {
   const id = await api('Runs', 'Start', { workflow: 'Sample', accept: true })
   await expect.poll(async () => (await api('Runs', 'Get', id)).status).toBe('succeeded')
 }
-
-const stored = async (troupe: Troupe, name = 'Sample') => (await troupe.api('Workflows', 'Get', name)).document
 
 test('a nested loop with a branch and an approval is built by mouse, and runs', async ({ page, troupe, api }) => {
   await page.setViewportSize({ width: 1800, height: 1000 })
@@ -89,7 +85,7 @@ test('nodes are dragged into a loop and out again', async ({ page, troupe }) => 
 test('a wire that would make a cycle is refused while it is dragged', async ({ page, troupe }) => {
   await open(page, troupe)
   await hold(page, await pointIn(exit(page, 'show')), await pointIn(card(page, 'load')))
-  await expect(canvas(page).getByText('That would make a cycle')).toBeVisible()
+  await expect(page.getByText('That would make a cycle')).toBeVisible()
   await page.mouse.up()
   await expect(page.getByRole('button', { name: 'Undo' })).toBeDisabled()
 })

@@ -1,4 +1,5 @@
 import { expect, type Locator, type Page } from '@playwright/test'
+import type { Troupe } from './troupe'
 
 export interface Point {
   x: number
@@ -78,3 +79,21 @@ export async function choose(page: Page, label: string, option: string) {
 }
 
 export const fit = (page: Page) => page.getByRole('button', { name: 'Fit to view' }).click()
+
+export const selectedIds = (page: Page) =>
+  page.locator('.react-flow__node.selected').evaluateAll((all) => all.map((node) => node.getAttribute('data-id')))
+
+/** Opens a new workflow named Sample with these nodes. */
+export async function openSample(page: Page, troupe: Troupe, nodes: object[]) {
+  if (nodes.length > 0) await troupe.importWorkflow({ troupe: 1, name: 'Sample', nodes })
+  else await troupe.api('Workflows', 'Create', 'Sample', '')
+  await troupe.open('#/workflows/Sample')
+  await expectSaved(page)
+  await canvas(page).waitFor()
+}
+
+export const stored = async (troupe: Troupe, name = 'Sample') => (await troupe.api('Workflows', 'Get', name)).document
+
+/** What each of Sample's stored nodes depends on. */
+export const needsOf = async (troupe: Troupe) =>
+  Object.fromEntries((await stored(troupe)).nodes.flatMap(({ id, dependsOn }) => (dependsOn ? [[id, dependsOn]] : [])))

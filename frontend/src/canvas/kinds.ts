@@ -20,7 +20,7 @@ import {
   Wrench,
   Zap,
 } from 'lucide-react'
-import { t } from '@/i18n'
+import { t, useLanguage } from '@/i18n'
 import type { Node } from './graph/types'
 
 export interface Kind {
@@ -191,10 +191,11 @@ export function kinds(): Kind[] {
   ]
 }
 
-let byName: Map<string, Kind> | undefined
+let known: { language: string; byName: Map<string, Kind> } | undefined
 
 /** A kind's icon and words. */
 export function kindOf(kind: string): Kind {
-  byName ??= new Map(kinds().map((known) => [known.kind, known]))
-  return byName.get(kind) ?? { kind, icon: Box, label: kind, hint: '', group: '' }
+  const language = useLanguage.getState()
+  if (known?.language !== language) known = { language, byName: new Map(kinds().map((each) => [each.kind, each])) }
+  return known.byName.get(kind) ?? { kind, icon: Box, label: kind, hint: '', group: '' }
 }

@@ -17,6 +17,7 @@ import { IconButton } from '@/ui'
 import type { Document } from '../graph/types'
 import { FarContext } from './Card'
 import type { FlowEdge, FlowNode } from './elements'
+import { toggleMinimap, useMinimap } from './minimap'
 import { useView } from './useView'
 import { openingView, rememberView, ZOOM } from './view'
 
@@ -36,7 +37,7 @@ interface Props extends ReactFlowProps<FlowNode, FlowEdge> {
 export function Board({ document, keepsView, tools, children, ...flow }: Props) {
   const frame = useRef<HTMLDivElement>(null)
   const [opening, setOpening] = useState<Viewport>()
-  const [mapped, setMapped] = useState(false)
+  const mapped = useMinimap(({ shown }) => shown)
   const far = useViewportStore(({ transform }) => transform[2] < ZOOM.far)
   const view = useView()
   const { name, nodes } = document
@@ -74,19 +75,14 @@ export function Board({ document, keepsView, tools, children, ...flow }: Props) 
               <IconButton size="sm" icon={Plus} label={t('Zoom in')} onClick={view.zoomIn} />
               <span className="mx-1 h-4 border-l" />
               <IconButton size="sm" icon={Maximize} label={t('Fit to view')} onClick={() => view.fit(nodes)} />
-              <IconButton
-                size="sm"
-                icon={MapIcon}
-                label={t('Minimap')}
-                aria-pressed={mapped}
-                onClick={() => setMapped(!mapped)}
-              />
+              <IconButton size="sm" icon={MapIcon} label={t('Minimap')} aria-pressed={mapped} onClick={toggleMinimap} />
               {tools}
             </Panel>
             {mapped && (
               <MiniMap
                 pannable
                 zoomable
+                onClick={(_, point) => view.centre(point)}
                 width={176}
                 height={112}
                 ariaLabel={t('Minimap')}

@@ -1,7 +1,8 @@
 import { Handle, Position } from '@xyflow/react'
 import { Check } from 'lucide-react'
 import { createContext, type ReactNode, use } from 'react'
-import { cn } from '@/ui'
+import { t } from '@/i18n'
+import { Badge, cn } from '@/ui'
 import { portOffset } from '../graph/geometry'
 import { titleOf } from '../graph/nodes'
 import type { Node } from '../graph/types'
@@ -53,7 +54,8 @@ function Heading({ node, title, color, mark }: FrameProps) {
   return (
     <div className="flex h-[39px] shrink-0 items-center gap-2 pr-3 pl-2.5">
       <KindTile kind={node.kind} color={color} />
-      <span className="flex-1 truncate text-[14px] font-semibold">{title || titleOf(node)}</span>
+      <span className="card-title flex-1 truncate text-[14px] font-semibold">{title || titleOf(node)}</span>
+      {node.disabled && <Badge>{t('Disabled')}</Badge>}
       {mark}
     </div>
   )
@@ -94,12 +96,13 @@ export function CardFrame({ foot, ...props }: FrameProps & { foot: ReactNode }) 
     'flex size-full flex-col rounded-xl border bg-raised shadow-card',
     borders[outline],
     selected && chosen,
+    node.disabled && 'switched-off',
   )
   return (
     <>
       {far ? (
         <div className={cn(box, 'justify-center border-4 px-4')} style={{ borderLeftColor: color }}>
-          <span className="truncate text-[28px] leading-10 font-medium">{title || titleOf(node)}</span>
+          <span className="card-title truncate text-[28px] leading-10 font-medium">{title || titleOf(node)}</span>
         </div>
       ) : (
         <div className={box}>
@@ -138,6 +141,7 @@ export function LoopFrame({ hint, ...props }: FrameProps & { hint?: ReactNode })
           borders[outline],
           'bg-fg/[0.025]',
           selected && chosen,
+          props.node.disabled && 'switched-off',
         )}
       >
         <div className="h-[71px] shrink-0 rounded-t-[11px] border-b bg-raised">

@@ -1,6 +1,6 @@
 import { ListChecks, Lock, ShieldCheck } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { plural, t } from '@/i18n'
+import { plural, roleLabel, t } from '@/i18n'
 import { cn, RoleDot } from '@/ui'
 import type { Node } from '../graph/types'
 import type { Summary } from './summary'
@@ -12,7 +12,7 @@ export function RoleRow({ name, color, model }: { name?: string; color?: string;
     <div className={row}>
       <RoleDot color={color} className="mt-[5px]" />
       <span className={cn('max-w-28 shrink-0 truncate', name ? 'font-medium' : 'text-faint')}>
-        {name || t('No role')}
+        {name ? roleLabel(name) : t('No role')}
       </span>
       <span
         title={model}
@@ -66,7 +66,7 @@ export function GateRow({ node, verdict }: { node: Node; verdict?: ReactNode }) 
   const checks = count ? plural(count, '{{count}} check', '{{count}} checks') : node.checksFrom && t('Checks')
   const protects = Boolean(node.protect?.length || node.protectFrom) && t('Protected files')
   const [first, second] = [
-    { icon: ShieldCheck, text: node.review && (node.review.role || t('No reviewer')) },
+    { icon: ShieldCheck, text: node.review && (roleLabel(node.review.role) || t('No reviewer')) },
     { icon: ListChecks, text: checks },
     { icon: Lock, text: protects },
   ].flatMap(({ icon: Icon, text }) =>

@@ -2,7 +2,7 @@ import { type Edge, type Node as FlowNodeOf, type NodeHandle, Position } from '@
 import { portOffset, sizeOf } from '../graph/geometry'
 import { indexOf, isLoop, loopsAround, titleOf } from '../graph/nodes'
 import type { Node, Point } from '../graph/types'
-import { exitsOf, takesWires, type Wire, wireId, wiresOf } from '../graph/wires'
+import { dependencyOf, exitsOf, takesWires, type Wire, wireId, wiresOf } from '../graph/wires'
 
 export type FlowNode = FlowNodeOf<{ node: Node }, 'card' | 'loop' | 'note'>
 export type FlowEdge = Edge<Wire, 'wire'>
@@ -50,6 +50,7 @@ export class Elements {
         type: isLoop(node) ? 'loop' : node.kind === 'note' ? 'note' : 'card',
         data: was?.data ?? { node },
         handles: was?.handles ?? handlesOf(node),
+        ariaRole: 'group',
         ariaLabel: titleOf(node),
         parentId: parent,
         selected: isSelected,
@@ -71,7 +72,12 @@ export class Elements {
       const zIndex = loopsAround(nodes, wire.to).length * 2 + 1
       const was = before.get(id)
       const same = was?.zIndex === zIndex && was.selected === (id === selected)
-      const ends = { source: wire.from, sourceHandle: wire.port || null, target: wire.to }
+      const ends = {
+        source: wire.from,
+        sourceHandle: wire.port || null,
+        target: wire.to,
+        ariaLabel: `${dependencyOf(wire)} → ${wire.to}`,
+      }
       this.wires.set(id, same ? was : { id, type: 'wire', data: wire, zIndex, selected: id === selected, ...ends })
     }
     return [...this.wires.values()]

@@ -1,9 +1,9 @@
 import { useReactFlow, useReactFlowStoreApi, type Viewport } from '@xyflow/react'
 import { useMemo } from 'react'
-import { canvasBoxOf } from '../graph/geometry'
+import { type Box, canvasBoxOf } from '../graph/geometry'
 import { indexOf } from '../graph/nodes'
 import type { Node, Point } from '../graph/types'
-import { fitted, inSight, showing, uncropped } from './view'
+import { centred, fitted, inSight, showing, uncropped, ZOOM } from './view'
 
 const glide = () => ({
   duration: matchMedia('(prefers-reduced-motion: reduce)').matches ? 0 : 200,
@@ -13,9 +13,10 @@ const glide = () => ({
 /** Moves the view of the canvas, and turns points of the window into its own. */
 export function useView() {
   const flow = useReactFlow()
-  const { optionsStore } = useReactFlowStoreApi()
+  const { optionsStore, selectionStore } = useReactFlowStoreApi()
   return useMemo(() => {
-    const frame = () => optionsStore.getState().domNode?.getBoundingClientRect() ?? new DOMRect()
+    const element = () => optionsStore.getState().domNode?.closest<HTMLElement>('.react-flow')
+    const frame = () => element()?.getBoundingClientRect() ?? new DOMRect()
     // A move that is asked for during a glide starts from where the glide will end.
     let heading: { to: Viewport; until: number } | undefined
     const aim = () => (heading && Date.now() < heading.until ? heading.to : flow.getViewport())
@@ -24,7 +25,31 @@ export function useView() {
       void flow.setViewport(to, glide())
     }
     return {
+      element,
       frame,
+      /** `visibly` says whether the focus ring shows; by default, the browser decides. */
+      focus: (visibly?: boolean) => element()?.focus({ preventScroll: true, focusVisible: visibly }),
+      zoom: () => flow.getViewport().zoom,
+      actualSize: () => void flow.zoomTo(1, glide()),
+      clientOf: (point: Point) => flow.flowToScreenPosition(point),
+      centre: (point: Point) => go(centred({ ...point, width: 0, height: 0 }, frame(), aim().zoom)),
+      /** Tells of the box being drawn, on the canvas, until the returned function is called. */
+      followBox: (onBox: (box: Box) => void) =>
+        selectionStore.subscribe(({ userSelectionRect: rect }) => {
+          const { x, y, zoom } = flow.getViewport()
+          if (!rect) return
+          onBox({
+            x: (rect.x - x) / zoom,
+            y: (rect.y - y) / zoom,
+            width: rect.width / zoom,
+            height: rect.height / zoom,
+          })
+        }),
+      /** Brings a node to the middle, large enough to read. */
+      visit(nodes: Node[], id: string) {
+        const node = indexOf(nodes).get(id)?.node
+        if (node) go(centred(canvasBoxOf(nodes, node), frame(), Math.max(aim().zoom, ZOOM.easy)))
+      },
       zoomIn: () => void flow.zoomIn(glide()),
       zoomOut: () => void flow.zoomOut(glide()),
       fit: (nodes: Node[]) => go(fitted(nodes, frame())),
@@ -36,7 +61,7 @@ export function useView() {
         if (node) go(showing(aim(), frame(), canvasBoxOf(nodes, node)))
       },
     }
-  }, [flow, optionsStore])
+  }, [flow, optionsStore, selectionStore])
 }
 
 export type View = ReturnType<typeof useView>

@@ -24,6 +24,15 @@ export function fitted(nodes: Node[], { width, height }: Size, least = 0): Viewp
   }
 }
 
+/** Puts a box in the middle or, if it is too large for that, its corner at the top left. */
+export function centred(box: Box, { width, height }: Size, zoom: number): Viewport {
+  return {
+    x: Math.round(Math.max(MARGIN, (width - box.width * zoom) / 2) - box.x * zoom),
+    y: Math.round(Math.max(MARGIN, (height - box.height * zoom) / 2) - box.y * zoom),
+    zoom,
+  }
+}
+
 /** The part of the canvas that is in sight. */
 export function inSight({ x, y, zoom }: Viewport, { width, height }: Size): Box {
   return { x: -x / zoom, y: -y / zoom, width: width / zoom, height: height / zoom }

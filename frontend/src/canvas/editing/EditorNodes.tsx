@@ -1,7 +1,7 @@
 import type { NodeProps } from '@xyflow/react'
 import { CircleAlert } from 'lucide-react'
 import { createContext, memo, use } from 'react'
-import { t } from '@/i18n'
+import { t, useLanguage } from '@/i18n'
 import { cn, Tooltip } from '@/ui'
 import { problemText } from '@/workflows/problems'
 import { CardFrame, LoopFrame, NoteFrame } from '../board/Card'
@@ -35,6 +35,7 @@ function ProblemMark({ problems }: { problems: Problem[] }) {
 
 function useMarks(id: string) {
   const problems = useProblems(id)
+  useLanguage()
   return problems.length > 0 ? { outline: 'danger' as const, mark: <ProblemMark problems={problems} /> } : {}
 }
 
@@ -88,16 +89,16 @@ function EditorLoop({ data: { node }, selected }: NodeProps<FlowNode>) {
   )
 }
 
+function EditorNote({ data, selected }: NodeProps<FlowNode>) {
+  useLanguage()
+  return <NoteFrame node={data.node} selected={selected} empty={t('An empty note')} />
+}
+
 /** Being dragged moves a node's frame, and changes nothing in it. */
 const unchanged = (a: NodeProps<FlowNode>, b: NodeProps<FlowNode>) => a.data === b.data && a.selected === b.selected
 
 export const nodeTypes = {
   card: memo(EditorCard, unchanged),
   loop: memo(EditorLoop, unchanged),
-  note: memo(
-    ({ data, selected }: NodeProps<FlowNode>) => (
-      <NoteFrame node={data.node} selected={selected} empty={t('An empty note')} />
-    ),
-    unchanged,
-  ),
+  note: memo(EditorNote, unchanged),
 }

@@ -1,15 +1,17 @@
 import { type ConnectionLineComponentProps, EdgeLabelRenderer, type EdgeProps, type HandleBounds } from '@xyflow/react'
 import { Plus, Trash2 } from 'lucide-react'
 import { memo, useState } from 'react'
+import { createPortal } from 'react-dom'
 import { t } from '@/i18n'
 import { IconButton } from '@/ui'
 import type { FlowEdge, FlowNode } from '../board/elements'
+import { useView } from '../board/useView'
 import { wirePath } from '../board/wirePath'
 import { nodeAt, originOf, portOffset } from '../graph/geometry'
 import { loopsAround } from '../graph/nodes'
 import type { Node, Point } from '../graph/types'
 import { cutWires, exitsOf, refusal, type Wire, wireId } from '../graph/wires'
-import { useEditor } from './context'
+import { useEditor, useEditorState } from './context'
 
 const floating = (x: number, y: number) => ({ transform: `translate(${x}px, ${y}px)`, zIndex: 2000 })
 
@@ -19,9 +21,11 @@ function EditorWire(props: EdgeProps<FlowEdge>) {
   const [hovered, setHovered] = useState(false)
   const { path, x, y } = wirePath(props)
   const lit = selected || hovered
+  const landing = useEditorState(({ landingWire }) => landingWire !== undefined && wireId(landingWire) === id)
+  const look = landing ? 'landing' : lit ? 'chosen' : undefined
   return (
     <g onPointerEnter={({ buttons }) => setHovered(buttons === 0)} onPointerLeave={() => setHovered(false)}>
-      <path className="wire" data-look={lit ? 'chosen' : undefined} d={path} />
+      <path className="wire" data-look={look} d={path} />
       <path d={path} fill="none" stroke="transparent" strokeWidth={20} />
       {lit && wire && (
         <EdgeLabelRenderer>
@@ -71,6 +75,7 @@ export function wireAt(nodes: Node[], start: HandleBounds, near: HandleBounds | 
 /** The wire being dragged. Over a node that it cannot reach, it says why. */
 export function LooseWire({ fromHandle, toHandle, fromX, fromY, toX, toY }: ConnectionLineComponentProps<FlowNode>) {
   const { nodes } = useEditor()
+  const view = useView()
   const wire = wireAt(nodes, fromHandle, toHandle, { x: toX, y: toY })
   const reason = wire && refusal(nodes, wire)
   const forwards = { sourceX: fromX, sourceY: fromY, targetX: toX, targetY: toY }
@@ -82,16 +87,25 @@ export function LooseWire({ fromHandle, toHandle, fromX, fromY, toX, toY }: Conn
         data-look={reason ? 'refused' : wire ? 'chosen' : 'active'}
         d={wirePath(fromHandle.type === 'source' ? forwards : backwards).path}
       />
-      {reason && (
-        <EdgeLabelRenderer>
-          <p
-            style={floating(toX + 16, toY + 16)}
-            className="absolute w-64 rounded-md bg-fg px-2 py-1 text-xs text-surface"
-          >
-            {reason}
-          </p>
-        </EdgeLabelRenderer>
-      )}
+      {reason && <Reason text={reason} at={view.clientOf({ x: toX, y: toY })} />}
     </>
+  )
+}
+
+const REASON = { width: 256, gap: 16, height: 96 }
+
+/** It is drawn over the page, so that it can be read at any zoom and at the canvas's edge. */
+function Reason({ text, at }: { text: string; at: Point }) {
+  const { width, gap, height } = REASON
+  const [left, top] = [Math.min(at.x + gap, innerWidth - width - gap), Math.min(at.y + gap, innerHeight - height)]
+  return createPortal(
+    <p
+      role="alert"
+      style={{ left, top, width }}
+      className="pointer-events-none fixed z-50 rounded-md bg-fg px-2 py-1 text-xs text-surface"
+    >
+      {text}
+    </p>,
+    document.body,
   )
 }

@@ -1,15 +1,16 @@
 import { type PointerEvent as ReactPointerEvent, memo, useRef, useState } from 'react'
 import { createPortal } from 'react-dom'
-import { t } from '@/i18n'
+import { t, useLanguage } from '@/i18n'
 import { SearchInput, Tooltip } from '@/ui'
 import { useView } from '../board/useView'
 import { nodeAt, overlaps } from '../graph/geometry'
 import { isLoop, isTrigger } from '../graph/nodes'
 import type { Point } from '../graph/types'
-import { selectedNode } from './actions'
 import { naturalSpot } from './adding'
 import { add, type Choice, useChoices } from './choices'
 import { useEditor } from './context'
+import { landingWire } from './landing'
+import { selectedNode } from './selection'
 
 const DRAG_FROM_PX = 5
 
@@ -18,6 +19,7 @@ export const Palette = memo(function Palette() {
   const view = useView()
   const [search, setSearch] = useState('')
   const groups = useChoices(search)
+  useLanguage()
   const take = ({ seed }: Choice) => {
     add(editor, seed, naturalSpot(editor.nodes, seed, selectedNode(editor), view.inSight()))
     setSearch('')
@@ -63,12 +65,14 @@ function Entry({ choice, onTake }: { choice: Choice; onTake: () => void }) {
     press.current.dragged ||= Math.hypot(x - press.current.from.x, y - press.current.from.y) > DRAG_FROM_PX
     if (!press.current.dragged) return
     setHeld({ x, y })
-    const at = isTrigger({ id: '', ...choice.seed }) ? undefined : onCanvas({ x, y })
-    editor.set({ landing: at && nodeAt(editor.nodes, at, isLoop)?.id })
+    const node = { id: '', ...choice.seed }
+    const at = isTrigger(node) ? undefined : onCanvas({ x, y })
+    const loop = at && nodeAt(editor.nodes, at, isLoop)?.id
+    editor.aim(loop, at && landingWire(editor.nodes, node, loop, at))
   }
   const letGo = () => {
     setHeld(undefined)
-    editor.set({ landing: undefined })
+    editor.aim()
   }
   return (
     <>
@@ -84,7 +88,9 @@ function Entry({ choice, onTake }: { choice: Choice; onTake: () => void }) {
           onPointerMove={move}
           onPointerUp={({ clientX: x, clientY: y }) => {
             const at = held && onCanvas({ x, y })
-            if (at) add(editor, choice.seed, { at })
+            const wire = editor.state.landingWire
+            if (at) add(editor, choice.seed, { at, after: wire, before: wire?.to })
+            if (at) view.focus(false)
             letGo()
           }}
           onPointerCancel={letGo}

@@ -1,100 +1,230 @@
 import {
+  Cable,
   ClipboardPaste,
   Copy,
   CopyPlus,
   Download,
-  type LucideIcon,
-  Maximize,
+  Menu,
+  Pencil,
   Play,
+  Plus,
+  Power,
+  PowerOff,
   Redo2,
   Save,
+  Scissors,
   SquareDashed,
   Trash2,
   Undo2,
-  WandSparkles,
 } from 'lucide-react'
-import { Workflows } from '@/api'
+import { flushSync } from 'react-dom'
+import type { Table } from '@/actions'
+import { desktop, Workflows } from '@/api'
 import { t } from '@/i18n'
 import { saveAs } from '@/ui'
 import type { View } from '../board/useView'
-import { tidy } from '../graph/arrange'
-import { cutWires, removeNodes, wireId } from '../graph/wires'
-import { type Clip, copySelection, paste } from './copying'
-import type { Editor } from './editor'
+import { canDisable, mapNodes, patched } from '../graph/nodes'
+import { removeNodes } from '../graph/splicing'
+import { cutWires, wireId } from '../graph/wires'
+import { naturalSpot } from './adding'
+import { copy, cut, duplicate, paste } from './copying'
+import type { Editor, Spot } from './editor'
+import { arrangingActions, arrowActions, onCanvas, viewActions } from './placeActions'
+import { anchorOf, selectedNode, selectedWire } from './selection'
 
-export interface Action {
-  label: string
-  icon: LucideIcon
-  /** The first is the one shown. Mod is Ctrl, or ⌘ on a Mac. */
-  keys?: string[]
-  /** Its keys work while typing, too. */
-  inFields?: boolean
-  run: () => unknown
-}
-
-let clipboard: Clip | undefined
-
-export function selectedNode(editor: Editor) {
-  const [id, another] = editor.state.selected
-  return another ? undefined : editor.node(id)
-}
+export { selectedNode }
 
 /** What is run or exported is what is stored, so the edits must get there first. */
 export async function saved(editor: Editor): Promise<void> {
   if (!(await editor.autosave.flush())) throw new Error(t('Your latest edits are not saved yet. Mend that first.'))
 }
 
+function spotToAdd(editor: Editor, view: View): Spot {
+  const [node, wire] = [selectedNode(editor), selectedWire(editor)]
+  if (wire) return { after: wire, before: wire.to }
+  if (!node && editor.pointer) return { at: view.pointOf(editor.pointer) }
+  return naturalSpot(editor.nodes, { kind: 'agent' }, node, view.inSight())
+}
+
+function toggleDisabled(editor: Editor, disabled: boolean): void {
+  const { selected } = editor.state
+  const before = editor.nodes
+  editor.editNodes((nodes) =>
+    mapNodes(nodes, (node) =>
+      selected.has(node.id) && (!disabled || canDisable(node)) ? patched(node, { disabled }) : node,
+    ),
+  )
+  if (editor.nodes === before) throw new Error(t('Triggers, branches, approvals, gates and notes cannot be disabled.'))
+}
+
+function editSelected(editor: Editor): void {
+  flushSync(() => editor.set({ panel: true, reveal: { id: selectedNode(editor)?.id } }))
+  document.querySelector<HTMLElement>('.react-flow')?.closest('main')?.querySelector<HTMLElement>(FIRST_FIELD)?.focus()
+}
+
+const FIRST_FIELD = 'aside :is(input, textarea, [contenteditable])'
+
 /** All that the editor can do. Buttons, menus and keys come from this one table. */
 export function actionsOf(editor: Editor, view: View) {
-  const pasting = (clip: Clip | undefined) => clip && paste(editor, clip)
+  const { selected, selectedWire: wire, history } = editor.state
+  const [first] = selected
+  const node = selectedNode(editor)
+  const none = selected.size === 0
+  const isOff = editor.node(first)?.disabled ?? false
   return {
-    undo: { label: t('Undo'), icon: Undo2, keys: ['Mod+Z'], run: () => editor.undo() },
-    redo: { label: t('Redo'), icon: Redo2, keys: ['Mod+Shift+Z', 'Mod+Y'], run: () => editor.redo() },
-    copy: {
-      label: t('Copy'),
-      icon: Copy,
-      keys: ['Mod+C'],
-      run: () => (clipboard = copySelection(editor) ?? clipboard),
-    },
-    paste: { label: t('Paste'), icon: ClipboardPaste, keys: ['Mod+V'], run: () => pasting(clipboard) },
-    duplicate: { label: t('Duplicate'), icon: CopyPlus, keys: ['Mod+D'], run: () => pasting(copySelection(editor)) },
-    selectAll: {
-      label: t('Select all'),
-      icon: SquareDashed,
-      keys: ['Mod+A'],
-      run: () => editor.select(...editor.nodes.map(({ id }) => id)),
-    },
-    deselect: { label: t('Select nothing'), icon: SquareDashed, keys: ['Escape'], run: () => editor.select() },
-    fit: { label: t('Fit to view'), icon: Maximize, keys: ['1'], run: () => view.fit(editor.nodes) },
-    save: { label: t('Save now'), icon: Save, keys: ['Mod+S'], inFields: true, run: () => editor.autosave.flush() },
-    remove: {
-      label: t('Delete'),
-      icon: Trash2,
-      keys: ['Delete', 'Backspace'],
-      run() {
-        const { selected, selectedWire } = editor.state
-        editor.editNodes((nodes) => cutWires(removeNodes(nodes, selected), (wire) => wireId(wire) === selectedWire))
-      },
-    },
-    tidy: {
-      label: t('Tidy up'),
-      icon: WandSparkles,
-      run() {
-        editor.editNodes(tidy)
-        view.fit(editor.nodes)
-      },
+    save: {
+      label: t('Save now'),
+      icon: Save,
+      keys: ['Mod+S'],
+      menu: 'file',
+      inFields: true,
+      run: () => editor.autosave.flush(),
     },
     export: {
       label: t('Export'),
       icon: Download,
+      menu: 'file',
       run: () => saved(editor).then(async () => saveAs(await Workflows.Export(editor.id))),
     },
     run: {
       label: t('Run'),
       icon: Play,
       keys: ['Mod+Enter'],
+      menu: 'run',
       inFields: true,
       run: () => saved(editor).then(() => editor.set({ runAsked: true })),
     },
-  } satisfies Record<string, Action>
+
+    undo: {
+      label: t('Undo'),
+      icon: Undo2,
+      keys: ['Mod+Z'],
+      menu: 'edit',
+      disabled: history.past.length === 0,
+      run: () => editor.undo(),
+    },
+    redo: {
+      label: t('Redo'),
+      icon: Redo2,
+      keys: ['Mod+Shift+Z', 'Mod+Y'],
+      menu: 'edit',
+      disabled: history.future.length === 0,
+      run: () => editor.redo(),
+    },
+    cut: {
+      label: t('Cut'),
+      icon: Scissors,
+      keys: ['Mod+X'],
+      menu: 'edit',
+      startsGroup: true,
+      disabled: none,
+      run: () => cut(editor),
+    },
+    copy: {
+      label: t('Copy'),
+      icon: Copy,
+      keys: ['Mod+C'],
+      menu: 'edit',
+      keywords: 'yaml',
+      disabled: none,
+      run: () => copy(editor),
+    },
+    paste: {
+      label: t('Paste'),
+      icon: ClipboardPaste,
+      keys: ['Mod+V'],
+      takesKey: () => desktop.native,
+      menu: 'edit',
+      keywords: 'yaml',
+      run: () => paste(editor, view),
+    },
+    duplicate: {
+      label: t('Duplicate'),
+      icon: CopyPlus,
+      keys: ['Mod+D'],
+      menu: 'edit',
+      disabled: none,
+      run: () => duplicate(editor),
+    },
+    remove: {
+      label: t('Delete'),
+      icon: Trash2,
+      keys: ['Delete', 'Backspace'],
+      menu: 'edit',
+      disabled: none && !wire,
+      run() {
+        const { selected, selectedWire } = editor.state
+        editor.editNodes((nodes) =>
+          removeNodes(
+            cutWires(nodes, (wire) => wireId(wire) === selectedWire),
+            selected,
+          ),
+        )
+        editor.select()
+        view.focus()
+      },
+    },
+    selectAll: {
+      label: t('Select all'),
+      icon: SquareDashed,
+      keys: ['Mod+A'],
+      menu: 'edit',
+      run: () => editor.select(...editor.nodes.map(({ id }) => id)),
+    },
+    deselect: {
+      label: t('Select nothing'),
+      icon: SquareDashed,
+      keys: ['Escape'],
+      keysOnly: true,
+      run: () => editor.select(),
+    },
+
+    add: {
+      label: wire ? t('Insert a node') : t('Add a node'),
+      icon: Plus,
+      keys: ['Tab'],
+      takesKey: ({ target }) => target === view.element(),
+      menu: 'edit',
+      startsGroup: true,
+      run: () => editor.set({ adding: { client: anchorOf(editor, view), spot: spotToAdd(editor, view) } }),
+    },
+    edit: {
+      label: t('Edit the node'),
+      icon: Pencil,
+      keys: ['Enter'],
+      takesKey: onCanvas,
+      disabled: !node,
+      run: () => editSelected(editor),
+    },
+    connect: {
+      label: t('Connect to…'),
+      icon: Cable,
+      keys: ['C'],
+      menu: 'edit',
+      keywords: 'wire edge link',
+      disabled: !node || node.kind === 'note',
+      run: () => editor.set({ searching: { wireFrom: selectedNode(editor)?.id } }),
+    },
+    disable: {
+      label: isOff ? t('Enable') : t('Disable'),
+      icon: isOff ? Power : PowerOff,
+      keys: ['D'],
+      menu: 'edit',
+      keywords: 'skip deactivate',
+      disabled: none,
+      run: () => toggleDisabled(editor, !isOff),
+    },
+    menu: {
+      label: t('More actions'),
+      icon: Menu,
+      keys: ['Shift+F10', 'ContextMenu'],
+      takesKey: onCanvas,
+      keysOnly: true,
+      run: () => editor.set({ menu: anchorOf(editor, view) }),
+    },
+
+    ...arrangingActions(editor, view),
+    ...viewActions(editor, view),
+    ...arrowActions(editor, view),
+  } satisfies Table
 }

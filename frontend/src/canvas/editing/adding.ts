@@ -1,8 +1,8 @@
-import { placeNode } from '../graph/arrange'
+import { placeNodes, putOnWire } from '../graph/arrange'
 import { type Box, canvasBoxOf, CARD_WIDTH, GAP, nodeAt, originOf, portOffset, ROW } from '../graph/geometry'
 import { freeId, graphOf, indexOf, isLoop, isTrigger } from '../graph/nodes'
 import type { Node, Point } from '../graph/types'
-import { connect, cutWires, exitsOf, openExit, takesWires } from '../graph/wires'
+import { connect, exitsOf, openExit, takesWires } from '../graph/wires'
 import type { Spot } from './editor'
 
 /** A node yet to be given an id. */
@@ -26,17 +26,15 @@ export function addNode(nodes: Node[], seed: Seed, spot: Spot): { nodes: Node[];
   const neighbour = index.get(after?.from ?? before ?? '')
   const loop = isTrigger(node) ? undefined : neighbour ? neighbour.parent : at && nodeAt(nodes, at, isLoop)?.id
   const corner = at
-    ? { x: at.x - (after ? 0 : before ? CARD_WIDTH : CARD_WIDTH / 2), y: at.y - ROW.head / 2 }
+    ? { x: at.x - CARD_WIDTH * (!after === !before ? 0.5 : after ? 0 : 1), y: at.y - ROW.head / 2 }
     : cornerBeside(nodes, spot)
 
-  let next = placeNode(nodes, node, loop, corner)
+  if (after && before) return { id, nodes: putOnWire(nodes, node, { ...after, to: before }, at && corner) }
+  let next = placeNodes(nodes, [node], loop, corner)
   const [exit] = exitsOf(node)
   if (after && takesWires(node)) next = connect(next, { ...after, to: id })
-  if (before && exit !== undefined && loop === neighbour?.parent) {
+  if (before && exit !== undefined && loop === neighbour?.parent)
     next = connect(next, { from: id, port: exit, to: before })
-    if (takesWires(node))
-      next = cutWires(next, ({ from, port, to }) => to === before && from === after?.from && port === after.port)
-  }
   return { nodes: next, id }
 }
 

@@ -1,5 +1,5 @@
 import { type ReactNode, useMemo } from 'react'
-import { t } from '@/i18n'
+import { roleLabel, t, useLanguage } from '@/i18n'
 import { matches, RoleDot } from '@/ui'
 import { kinds } from '../kinds'
 import { addNode, type Seed } from './adding'
@@ -19,6 +19,7 @@ export interface Choice {
 /** The choices that match a search, by group. Those whose own name starts with it come first. */
 export function useChoices(search: string): [group: string, choices: Choice[]][] {
   const roles = useCast()
+  const language = useLanguage()
   return useMemo(() => {
     const all = [
       ...kinds().map(({ kind, icon: Icon, fresh, ...rest }) => ({
@@ -29,7 +30,7 @@ export function useChoices(search: string): [group: string, choices: Choice[]][]
       })),
       ...roles.map(({ name, color, description }) => ({
         key: `role ${name}`,
-        label: name,
+        label: roleLabel(name),
         hint: description,
         words: '',
         group: t('Roles'),
@@ -43,7 +44,7 @@ export function useChoices(search: string): [group: string, choices: Choice[]][]
       .sort((a, b) => leads(b) - leads(a))
     const groups = [...new Set(found.map(({ group }) => group))]
     return groups.map((name) => [name, found.filter(({ group }) => group === name)])
-  }, [roles, search])
+  }, [roles, search, language])
 }
 
 export function add(editor: Editor, seed: Seed, spot: Spot): void {

@@ -24,12 +24,19 @@ export interface EditorState {
   problems: Problem[]
   selected: ReadonlySet<string>
   selectedWire?: string
-  /** The loop that what is being dragged would land in. */
+  /** The node whose wires the keyboard is going through. */
+  wiresOfNode?: string
+  /** The loop that what is being dragged would land in, and the wire that it would be put on. */
   landing?: string
+  landingWire?: Wire
+  /** The point of the window at which the canvas's menu is open. */
+  menu?: Point
+  /** The list of nodes to go to, or to wire one to. */
+  searching?: { wireFrom?: string }
   /** The list of nodes to add, open at a point of the window. */
   adding?: { client: Point; spot: Spot }
   /** A node to bring into sight or, without an id, all of them. Each request is a new object. */
-  reveal?: { id?: string }
+  reveal?: { id?: string; closely?: boolean }
   panel: boolean
   runAsked?: boolean
 }
@@ -57,6 +64,8 @@ export class Editor {
   readonly id: string
   readonly store: StoreApi<EditorState>
   readonly autosave: Autosave
+  /** Where in the window the pointer is, while it is over the canvas. */
+  pointer: Point | undefined
 
   constructor(id: string, stored: Stored) {
     this.id = id
@@ -114,13 +123,22 @@ export class Editor {
   }
 
   select(...ids: string[]): void {
-    this.set({ selected: new Set(ids), selectedWire: undefined })
+    this.set({ selected: new Set(ids), selectedWire: undefined, wiresOfNode: undefined })
+  }
+
+  selectWire(id: string, wiresOfNode?: string): void {
+    this.set({ selected: new Set(), selectedWire: id, wiresOfNode })
+  }
+
+  /** Shows where what is being dragged would land. */
+  aim(landing?: string, landingWire?: Wire): void {
+    if (landing !== this.state.landing || landingWire !== this.state.landingWire) this.set({ landing, landingWire })
   }
 
   /** Selects a node, and shows it on the canvas and in the inspector. */
-  goTo(id: string): void {
+  goTo(id: string, closely = false): void {
     this.select(id)
-    this.set({ reveal: { id }, panel: true })
+    this.set({ reveal: { id, closely }, panel: true })
   }
 
   /** Edits in a row with the same `typing` key are undone as one. */
@@ -158,6 +176,13 @@ export class Editor {
     const selected = new Set([...this.state.selected].map((id) => (id === from ? to : id)))
     this.travel(record(this.state.history, replaceEqualDeep(asked, renamed)))
     this.set({ selected })
+  }
+
+  async renameInput(from: string, to: string): Promise<void> {
+    const asked = this.document
+    const renamed = await Workflows.RenameInput(asked, from, to)
+    if (this.document !== asked) return this.renameInput(from, to)
+    this.travel(record(this.state.history, replaceEqualDeep(asked, renamed)))
   }
 
   async check(): Promise<void> {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { arrange, moveNodes, placeNode, tidy } from './arrange'
+import { arrange, moveNodes, placeNodes, tidy } from './arrange'
 import { type Box, boxOf, canvasBoxOf, landingLoop, originOf, overlaps, plus, sizeOf } from './geometry'
 import { indexOf, mapGraphs, patchNode } from './nodes'
 import type { Node } from './types'
@@ -87,7 +87,7 @@ test('placed nodes stay put, and the others go clear of them', () => {
 })
 
 test('a loop grows around a node dropped in it, and pushes its neighbours along', () => {
-  const nodes = arrange(placeNode(sample, code('new'), 'each', plus(box(sample, 'c'), { x: 200, y: 0 })), sample)
+  const nodes = arrange(placeNodes(sample, [code('new')], 'each', plus(box(sample, 'c'), { x: 200, y: 0 })), sample)
   expect(box(nodes, 'each').width).toBeGreaterThan(box(sample, 'each').width)
   expect(untidy(nodes)).toEqual([])
   expect(box(nodes, 'a')).toEqual(box(sample, 'a'))

@@ -1,8 +1,9 @@
 import { type Box, boundsOf, boxOf, GAP, INSET, minus, originOf, overlaps, plus, sizeOf, snapped } from './geometry'
 import { layOut } from './layout'
 import { graphOf, indexOf, insertNodes, mapGraphs, mapNodes, mapSame, patched } from './nodes'
+import { splice } from './splicing'
 import type { Node, Point } from './types'
-import { cutWires, liftNodes } from './wires'
+import { cutWires, liftNodes, type Wire } from './wires'
 import { wrap } from './wrap'
 
 const shifted = (node: Node, by: Point): Node => ({ ...node, position: plus(boxOf(node), by) })
@@ -76,6 +77,19 @@ export function tidy(nodes: Node[]): Node[] {
   return arrange(mapNodes(nodes, (node) => patched(node, { position: undefined })))
 }
 
+/** Lays some nodes out afresh, from the corner where they are or the first clear place beyond it. */
+export function tidySome(nodes: Node[], ids: ReadonlySet<string>): Node[] {
+  return mapGraphs(nodes, (graph) => {
+    const [some, others] = [graph.filter(({ id }) => ids.has(id)), graph.filter(({ id }) => !ids.has(id))]
+    const laid = tidy(some)
+    const [was, now] = [boundsOf(some), boundsOf(laid)]
+    if (!was || !now) return graph
+    const by = minus(clearSpot(others, { ...now, x: was.x, y: was.y }), now)
+    const moved = new Map(laid.map((node) => [node.id, shifted(node, by)]))
+    return graph.map((node) => moved.get(node.id) ?? node)
+  })
+}
+
 /** The wanted place if it is clear, and otherwise the first clear one to the right of or below what is in the way. */
 function clearSpot(graph: Node[], wanted: Box): Point {
   const boxes = graph.map(boxOf)
@@ -88,12 +102,36 @@ function clearSpot(graph: Node[], wanted: Box): Point {
   return { x: box.x, y: box.y }
 }
 
-/** Adds a node to a loop's body or the top graph, as near to a point of the canvas as there is room. */
-export function placeNode(nodes: Node[], node: Node, loop: string | undefined, at: Point): Node[] {
-  const graph = graphOf(nodes, loop)
+/** Adds nodes to a loop's body or the top graph, in the shape that they have, as near to a point as there is room. */
+export function placeNodes(nodes: Node[], added: Node[], loop: string | undefined, at: Point): Node[] {
+  const [graph, bounds] = [graphOf(nodes, loop), boundsOf(added)]
+  if (!bounds) return nodes
   const first = loop !== undefined && graph.length === 0
   const wanted = first ? { x: INSET.left, y: INSET.top } : snapped(minus(at, originOf(nodes, loop)))
-  return insertNodes(nodes, loop, [{ ...node, position: clearSpot(graph, { ...wanted, ...sizeOf(node) }) }])
+  const by = minus(clearSpot(graph, { ...bounds, ...wanted }), bounds)
+  const placed = added.map((node) => shifted(node, by))
+  return insertNodes(nodes, loop, placed)
+}
+
+/**
+ * Puts a node, new or without wires, on a wire: at a corner on the canvas, or level with the wire's end. Where the
+ * ends are too close for it, all from the far end on moves right.
+ */
+export function putOnWire(nodes: Node[], node: Node, wire: Wire, at?: Point): Node[] {
+  const others = liftNodes(nodes, new Set([node.id]))
+  const [source, target] = [indexOf(others).get(wire.from), indexOf(others).get(wire.to)]
+  if (!source || !target) return nodes
+  const { parent } = source
+  const [from, to, origin] = [boxOf(source.node), boxOf(target.node), originOf(others, parent)]
+  const [least, room] = [from.x + from.width + GAP.x, sizeOf(node).width + GAP.x]
+  const forwards = to.x >= from.x + from.width
+  const wanted = at ? minus(at, origin) : { x: least, y: forwards ? to.y : from.y }
+  const x = forwards ? Math.max(least, Math.min(wanted.x, to.x - room)) : wanted.x
+  const by = { x: forwards ? Math.max(0, x + room - to.x) : 0, y: 0 }
+  const spread = mapGraphs(others, (graph, loop) =>
+    loop === parent && by.x > 0 ? graph.map((each) => (boxOf(each).x >= to.x ? shifted(each, by) : each)) : graph,
+  )
+  return splice(placeNodes(spread, [node], parent, plus(origin, { x, y: wanted.y })), wire, node)
 }
 
 /** A node's new corner on the canvas, and the loop that it is in there. */
@@ -115,7 +153,7 @@ export function moveNodes(nodes: Node[], moves: Move[]): Node[] {
     if (!node || !first) continue
     // The rest follow the first, wherever it found room, so that a group keeps its shape.
     const lead = move === first ? first.to : originOf(next, first.id)
-    next = placeNode(next, node, move.loop, plus(lead, minus(move.to, first.to)))
+    next = placeNodes(next, [node], move.loop, plus(lead, minus(move.to, first.to)))
   }
   const after = indexOf(next)
   return cutWires(

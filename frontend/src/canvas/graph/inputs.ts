@@ -1,11 +1,8 @@
-import { indexOf } from './nodes'
+import { indexOf, textsIn } from './nodes'
 import type { Document, Node } from './types'
 
 const reading =
   /(?<![\p{L}\p{N}_.$])(inputs?)(?:\??\.([\p{L}_][\p{L}\p{N}_]*)(?![\p{L}\p{N}_(])|\[["']([^"']+)["']\])/gu
-
-const textsIn = (value: unknown): string[] =>
-  typeof value === 'string' ? [value] : value && typeof value === 'object' ? Object.values(value).flatMap(textsIn) : []
 
 /**
  * The names that nodes seem to read from the run's inputs, and that the workflow does not ask for.

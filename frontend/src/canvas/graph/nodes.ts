@@ -7,6 +7,14 @@ export const isLoop = (node: Node) => node.kind === 'loop' || node.kind === 'whi
 export const callsModels = (node: Node) => node.kind === 'agent' || node.kind === 'team'
 export const isTrigger = (node: Node) => node.kind === 'trigger' || node.kind === 'schedule'
 
+/** Those that steer a run or vouch for it would let the wrong thing through if they did nothing. */
+export const canDisable = (node: Node) =>
+  !isTrigger(node) && !['if', 'switch', 'approval', 'note'].includes(node.kind) && node.start !== 'gate'
+
+/** The texts at any depth of a value. */
+export const textsIn = (value: unknown): string[] =>
+  typeof value === 'string' ? [value] : value && typeof value === 'object' ? Object.values(value).flatMap(textsIn) : []
+
 /** Wraps a function of an immutable object, so that it runs once for each object. */
 export function cached<K extends object, V extends object>(compute: (key: K) => V): (key: K) => V {
   const known = new WeakMap<K, V>()

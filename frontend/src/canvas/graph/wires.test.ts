@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest'
 import { freeId, indexOf, patchNode } from './nodes'
+import { removeNodes } from './splicing'
 import type { Node } from './types'
-import { connect, openExit, refusal, removeCase, removeNodes, renameCase, wireId, wiresOf } from './wires'
+import { connect, openExit, refusal, removeCase, renameCase, wireId, wiresOf } from './wires'
 
 const route: Node = { id: 'route', kind: 'switch', cases: ['v1.2', 'v1'], dependsOn: ['ok'] }
 const nodes: Node[] = [

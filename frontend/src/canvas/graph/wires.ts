@@ -62,6 +62,14 @@ export function upstreamOf(nodes: Node[], id: string): Set<string> {
   return seen
 }
 
+let last: { node: Node; nodes: Node[]; upstream: Set<string> } | undefined
+
+/** One node is asked about many times in a row: for each move of its wire, or each row of a list. */
+function waitedFor(node: Node, nodes: Node[]): Set<string> {
+  if (last?.node !== node || last.nodes !== nodes) last = { node, nodes, upstream: upstreamOf(nodes, node.id) }
+  return last.upstream
+}
+
 /** Why a wire cannot be drawn, or nothing if it can. */
 export function refusal(nodes: Node[], wire: Wire): string | undefined {
   const index = indexOf(nodes)
@@ -71,7 +79,7 @@ export function refusal(nodes: Node[], wire: Wire): string | undefined {
   if (isTrigger(target.node)) return t('A trigger starts the run, so nothing comes before it.')
   if (source.parent !== target.parent)
     return t('A wire cannot cross a loop’s wall. Wire the loop itself, or move the node.')
-  if (upstreamOf(nodes, wire.from).has(wire.to)) {
+  if (waitedFor(source.node, nodes).has(wire.to)) {
     return t('That would make a cycle: {{node}} would wait for itself. To repeat work, use a loop.', {
       node: titleOf(target.node),
     })
@@ -97,10 +105,6 @@ export function liftNodes(nodes: Node[], ids: ReadonlySet<string>): Node[] {
   return mapGraphs(nodes, (graph) =>
     graph.some(({ id }) => ids.has(id)) ? graph.filter(({ id }) => !ids.has(id)) : graph,
   )
-}
-
-export function removeNodes(nodes: Node[], ids: ReadonlySet<string>): Node[] {
-  return cutWires(liftNodes(nodes, ids), ({ from }) => ids.has(from))
 }
 
 /** The first exit of a node that nothing is wired to, or failing that its first. */

@@ -1,0 +1,110 @@
+import type { CDPSession, Page } from '@playwright/test'
+import { canvas, card, pointIn, type Point } from './canvas'
+import { expect, test, type Troupe } from './fixtures'
+
+const kinds = [
+  (before: string) => ({ kind: 'agent', prompt: `Improve this draft: {{ nodes.${before} }}` }),
+  () => ({ kind: 'code', code: 'return String(input).trim()' }),
+  () => ({ kind: 'http', url: 'https://example.com/{{ input }}' }),
+]
+
+/** Chains of 25 mixed nodes that all follow one trigger. */
+function workflowOf(name: string, size: number, placed: boolean) {
+  const nodes = Array.from({ length: size }, (_, i) => {
+    const before = `n${i % 25 === 0 ? 0 : i - 1}`
+    const position = placed ? { x: (i % 25) * 296, y: Math.floor(i / 25) * 152 } : undefined
+    return {
+      id: `n${i}`,
+      position,
+      ...(i === 0 ? { kind: 'trigger' } : { ...kinds[i % 3](before), dependsOn: [before] }),
+    }
+  })
+  return { troupe: 1, name, nodes }
+}
+
+const print = (name: string, value: number, unit = 'ms') => console.log(`${name}: ${value.toFixed(1)} ${unit}`)
+const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1]
+
+/** The clocks count the page's own processor time, so other work on the machine adds little to them. */
+async function meter(page: Page): Promise<CDPSession> {
+  const cdp = await page.context().newCDPSession(page)
+  await cdp.send('Performance.enable', { timeDomain: 'threadTicks' })
+  return cdp
+}
+
+async function spent(cdp: CDPSession) {
+  const { metrics } = await cdp.send('Performance.getMetrics')
+  const ms = (name: string) => metrics.find((metric) => metric.name === name)!.value * 1000
+  return { script: ms('ScriptDuration'), all: ms('TaskDuration') }
+}
+
+const painted = (page: Page) =>
+  page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))))
+
+for (const placed of [true, false]) {
+  const name = `open 500 nodes ${placed ? 'with' : 'without'} positions`
+  test(name, async ({ page, troupe }) => {
+    await troupe.connectModel()
+    await troupe.importWorkflow(workflowOf('Large', 500, placed))
+    const [waits, works] = [[] as number[], [] as number[]]
+    for (let round = 0; round < 5; round++) {
+      await page.goto('about:blank')
+      const cdp = await meter(page)
+      await troupe.open('#/workflows/Large')
+      await page.waitForFunction(() => document.querySelector('.react-flow__node') && document.querySelector('.wire'))
+      await painted(page)
+      waits.push(await page.evaluate(() => performance.now()))
+      works.push((await spent(cdp)).all)
+      await cdp.detach()
+    }
+    print(`${name}, from navigation to paint`, median(waits))
+    print(`${name}, main thread`, median(works))
+  })
+}
+
+const FRAMES = 60
+
+/** Moves the pressed pointer once a frame, and prints what the frames cost. */
+async function sweep(page: Page, name: string, from: Point, button: 'left' | 'middle') {
+  const cdp = await meter(page)
+  await page.mouse.move(from.x, from.y)
+  await page.mouse.down({ button })
+  const costs = []
+  for (let frame = 1; frame <= FRAMES; frame++) {
+    const before = await spent(cdp)
+    await page.mouse.move(from.x - frame * 4, from.y - frame * 2)
+    await painted(page)
+    costs.push((await spent(cdp)).script - before.script)
+  }
+  await page.mouse.up({ button })
+  print(`${name}, script a frame, median`, median(costs))
+  print(`${name}, script a frame, 95th percentile`, costs.toSorted((a, b) => a - b)[Math.floor(FRAMES * 0.95) - 1])
+  await cdp.detach()
+}
+
+async function openLarge(page: Page, troupe: Troupe) {
+  await troupe.connectModel()
+  await troupe.importWorkflow(workflowOf('Large', 1000, true))
+  await troupe.open('#/workflows/Large')
+  await card(page, 'n0').waitFor()
+}
+
+for (const whole of [false, true]) {
+  const where = whole ? 'all in sight' : 'at reading size'
+  test(`1,000 nodes ${where}`, async ({ page, troupe }) => {
+    await openLarge(page, troupe)
+    if (whole) {
+      await page.keyboard.press('1')
+      await expect(page.locator('.react-flow__node')).toHaveCount(1000)
+    }
+    const dragged = card(page, whole ? 'n515' : 'n77')
+    const before = await dragged.getAttribute('style')
+    await sweep(page, `drag among 1,000 nodes ${where}`, await pointIn(dragged), 'left')
+    expect(await dragged.getAttribute('style')).not.toBe(before)
+
+    const viewport = page.locator('.react-flow__viewport')
+    const view = await viewport.getAttribute('style')
+    await sweep(page, `pan over 1,000 nodes ${where}`, await pointIn(canvas(page)), 'middle')
+    expect(await viewport.getAttribute('style')).not.toBe(view)
+  })
+}
