@@ -74,6 +74,9 @@ func (c *core) undeletable(run *store.Run) string {
 		}
 		id = cmp.Or(next, &store.Run{}).ContinuedAs
 	}
+	if c.db.IsOfChatTeam(run) {
+		return "A conversation's team remembers its work. Delete the conversation first."
+	}
 	if c.holdsUnsavedWork(run) {
 		return "Its worktree holds work that is in no commit. Keep or discard that first."
 	}
