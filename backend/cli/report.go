@@ -34,7 +34,7 @@ func (s *screen) headline(run service.RunSummary) {
 	if took != "" {
 		took = "· " + took
 	}
-	s.line(marks[run.Status], bold.of(run.Workflow), statusWord(run.Status), dim.of(took), dim.of("· run "+run.ID))
+	s.line(marks[run.Status], bold.of(report.Name(run.Workflow, run.Trigger)), statusWord(run.Status), dim.of(took), dim.of("· run "+run.ID))
 }
 
 func (s *screen) report(run service.Report, waiting []service.InboxItem) {
@@ -159,8 +159,8 @@ func remark(step workflow.Step) span {
 	if len(step.Rounds) > 1 {
 		parts = append(parts, fmt.Sprint("round ", len(step.Rounds)))
 	}
-	if step.Reused {
-		parts = append(parts, "reused")
+	if word := report.InPlaceOfWork(step); word != "" {
+		parts = append(parts, word)
 	}
 	return plain.of(strings.Join(parts, ", "))
 }

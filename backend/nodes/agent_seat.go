@@ -34,19 +34,25 @@ func (w *work) agent(ctx context.Context, role workflow.Role) (func(seat string)
 	fresh := w.Fresh && w.earlier == nil
 	return func(name string) *agent.Agent {
 		seat := &seat{Journal: run.Record.Conversation(w.Path, name, fresh), run: run, path: w.Path, name: name}
-		seated := &agent.Agent{
-			Role: role.Name, Model: run.model(role.Model), Effort: role.Effort, MaxOutputTokens: role.MaxOutputTokens,
-			System: agent.SystemPrompt(role.Persona, instructions), Tools: toolset,
-			MaxRetries: w.retries(),
-			Caller:     run.ID, Journal: seat, Answer: w.Answer, Budget: budget, Live: seat.show,
-		}
+		seated := run.agentOf(role, instructions)
+		seated.Tools, seated.MaxRetries, seated.Answer = toolset, w.retries(), w.Answer
+		seated.Journal, seated.Budget, seated.Live = seat, budget, seat.show
 		// Its answer then shares one commit with the start of the next step.
 		seated.Unhurried = w.Node.Kind == "agent" && !w.Node.Gated() && w.Node.Isolation == ""
-		if role.Fallback != "" {
-			seated.Fallback = new(run.model(role.Fallback))
-		}
 		return seated
 	}, nil
+}
+
+// agentOf is a role on its models, with nothing to work with yet.
+func (r *Run) agentOf(role workflow.Role, instructions string) *agent.Agent {
+	seated := &agent.Agent{
+		Role: role.Name, Model: r.model(role.Model), Effort: role.Effort, MaxOutputTokens: role.MaxOutputTokens,
+		System: agent.SystemPrompt(role.Persona, instructions), Caller: r.ID,
+	}
+	if role.Fallback != "" {
+		seated.Fallback = new(r.model(role.Fallback))
+	}
+	return seated
 }
 
 // inTurn has a tool that touches the workspace wait for any gated writer, and keeps track of one that may change it.

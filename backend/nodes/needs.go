@@ -88,7 +88,9 @@ func agentNeeds(doc *workflow.Document, node *workflow.Node, add func(kind NeedK
 		}
 	}
 	worker, found := workerOf(doc, node)
-	seat(node.Role, "role", "model", worker, found)
+	if !LedFromOutside(node) {
+		seat(node.Role, "role", "model", worker, found)
+	}
 	if node.Review != nil && node.Review.Role != "" {
 		reviewer, found := roleOf(doc, node.Review.Role)
 		seat(node.Review.Role, "review.role", "review.role", reviewer, found)

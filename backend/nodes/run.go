@@ -55,6 +55,7 @@ type Run struct {
 
 // Record is where a run keeps what the engine does not.
 type Record interface {
+	EarlierWork
 	// Conversation is the journal of one agent of a step. With fresh, it is known to hold nothing yet.
 	Conversation(path, seat string, fresh bool) agent.Journal
 	// Inherit gives a step the conversations and the mail that it had in an earlier run.
@@ -107,6 +108,10 @@ func (r *Run) Run(ctx context.Context, step *engine.Step) engine.Outcome {
 }
 
 func (w *work) do(ctx context.Context) (outcome engine.Outcome, err error) {
+	if given, found := w.run.Snapshot.GivenTo(w.Document, w.Node); found {
+		w.Detail = given.Detail
+		return engine.Outcome{Output: given.Output, Port: given.Port, Reused: !given.Detail.Pinned}, nil
+	}
 	if w.Node.Disabled {
 		w.Detail.Disabled = true
 		return engine.Outcome{Output: w.Input, Reused: w.Earlier != nil}, nil

@@ -26,7 +26,7 @@ type outline struct {
 }
 
 func (o outline) write() {
-	o.page.section(heading{title: o.Workflow, badges: []string{string(o.Status)}}, func() {
+	o.page.section(heading{title: Name(o.Workflow, o.Trigger), badges: []string{string(o.Status)}}, func() {
 		o.summary()
 		if inputs := workflow.MembersOf(o.Inputs); len(inputs) > 0 {
 			o.page.section(heading{title: "Inputs"}, func() {
@@ -97,12 +97,12 @@ func (o outline) step(step workflow.Step) {
 	if step.Title != "" {
 		head.title += ": " + step.Title
 	}
-	if step.Reused {
-		head.badges = append(head.badges, "reused")
+	if word := InPlaceOfWork(step); word != "" {
+		head.badges = append(head.badges, word)
 	}
 	head.folded = step.Error == nil && step.Status != workflow.Waiting && (step.Assurance == "" || len(o.Steps) > maxUnfolded)
 	o.page.section(head, func() {
-		o.page.facts("Kind", step.Kind, "Why", step.Why, "Port taken", step.Port, "Ran with", ranWith(step.RanWith),
+		o.page.facts("Kind", step.Kind, "Kept from run", step.KeptFrom, "Why", step.Why, "Port taken", step.Port, "Ran with", ranWith(step.RanWith),
 			"Spent", Spent(step.Usage, step.CostUSD), "Saved", step.File)
 		if step.RanWith != nil {
 			o.text("Persona", step.RanWith.Persona)

@@ -119,3 +119,24 @@ func Outcome(check workflow.CheckResult) string {
 	}
 	return text
 }
+
+// Name is a run's workflow, and says so if the run only tried a part of it.
+func Name(workflowName, trigger string) string {
+	if trigger == "trial" {
+		return workflowName + " (trial)"
+	}
+	return workflowName
+}
+
+// InPlaceOfWork says why a step that succeeded did no work, and is empty for one that did.
+func InPlaceOfWork(step workflow.Step) string {
+	switch {
+	case step.Pinned:
+		return "pinned"
+	case step.Disabled:
+		return "disabled"
+	case step.Reused:
+		return "reused"
+	}
+	return ""
+}

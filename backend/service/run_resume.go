@@ -63,6 +63,9 @@ func (c *core) resumption(earlier *store.Run, request ResumeRequest) (*resumptio
 		ScheduleID: earlier.ScheduleID, ResumedFrom: earlier.ID, Workspace: earlier.Workspace, Worked: earlier.Worked,
 	}
 	if request.Latest || request.File != "" {
+		if earlier.IsTrial() {
+			return nil, refuse(Invalid, "A trial goes on only as it was. To try the workflow as it is now, start another in the editor.")
+		}
 		if next.ready, next.stored, err = c.load(earlier.WorkflowID, request.File); err != nil || len(next.ready.problems) > 0 {
 			return next, err
 		}

@@ -42,7 +42,7 @@ func (r *Runs) PlanResume(request ResumeRequest) (ResumePlan, error) {
 
 func (c *core) edited(run *store.Run) bool {
 	had, err := c.db.Snapshot(run)
-	if err != nil || run.WorkflowID == "" {
+	if err != nil || run.WorkflowID == "" || run.IsTrial() {
 		return false
 	}
 	now, _, err := c.load(run.WorkflowID, "")
@@ -73,7 +73,7 @@ func (c *core) rehearse(next *resumption, equipped *nodes.Run) ([]PlannedStep, e
 	} else if branch != nil {
 		c.placeOnBranch(equipped, branch)
 	}
-	equipped.Record = record{c.db.Journal(next.run, nil), c.db}
+	equipped.Record = c.recordOf(next.run, c.db.Journal(next.run, nil))
 	rehearsal, err := equipped.Rehearse(c.life)
 	if err != nil {
 		return nil, err
@@ -130,6 +130,10 @@ func planFor(step engine.Record, prospect nodes.Prospect, reusedWithin int) (pla
 		return "skip", step.Why
 	case prospect == nodes.Rechecks:
 		return "reuse", "Its work is kept. The workspace was changed outside the run, so its checks run again."
+	case step.Pinned:
+		return "reuse", "Its output is pinned."
+	case step.Disabled:
+		return "skip", "It is disabled, and hands its input on."
 	case step.Reused:
 		return "reuse", "It succeeded, and nothing that it depends on has changed."
 	case prospect == nodes.CarriesOn:

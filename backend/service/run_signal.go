@@ -25,7 +25,7 @@ type Inbox struct{ *core }
 func (i *Inbox) List() ([]InboxItem, error) {
 	questions, err := i.db.Questions("")
 	return listOf(questions, func(q store.Question) InboxItem {
-		return InboxItem{q.Question, q.ID, q.Run, q.Workflow, q.Path, q.Title, q.AskedAt}
+		return InboxItem{q.Question, q.ID, q.Run, q.Workflow, q.Path, q.Title, q.AskedAt, q.Trial}
 	}), err
 }
 

@@ -21,28 +21,40 @@ func (r *Runs) Preflight(idOrName string) (Preflight, error) {
 	if err != nil {
 		return Preflight{}, err
 	}
-	flight := Preflight{
-		Problems: orEmpty(ready.problems), Workspace: stored.Workspace, UsesWorkspace: has(ready.needs, nodes.NeedsWorkspace),
-		Abilities: abilitiesOf(ready.snapshot.Documents()...), Imported: len(unseen(ready, stored)) > 0, LastInputs: map[string]string{},
-	}
-	if stored.Consent != digestOf(ready.snapshot) {
-		flight.Unconfined = r.unconfined(ready)
-	}
+	flight := r.preflight(ready, stored)
 	runs, err := r.db.Runs(store.RunFilter{WorkflowID: stored.ID, Limit: 1})
 	if len(runs) == 0 {
 		return flight, err
 	}
 	inputs, err := r.db.Inputs(&runs[0])
+	flight.LastInputs = inputTexts(stored.Document, inputs)
+	return flight, err
+}
+
+func (c *core) preflight(ready *prepared, stored *store.Workflow) Preflight {
+	flight := Preflight{
+		Problems: orEmpty(ready.problems), Workspace: stored.Workspace, UsesWorkspace: has(ready.needs, nodes.NeedsWorkspace),
+		Abilities: abilitiesOf(ready.snapshot.Documents()...), Imported: len(unseen(ready, stored)) > 0, LastInputs: map[string]string{},
+	}
+	if stored.Consent != digestOf(ready.snapshot) {
+		flight.Unconfined = c.unconfined(ready)
+	}
+	return flight
+}
+
+// inputTexts gives a run's inputs as a form holds them.
+func inputTexts(doc *workflow.Document, inputs workflow.Value) map[string]string {
+	texts := map[string]string{}
 	for _, member := range workflow.MembersOf(inputs) {
-		for _, input := range stored.Document.Inputs {
+		for _, input := range doc.Inputs {
 			if input.Name == member.Key && input.Type == "json" {
-				flight.LastInputs[input.Name] = string(member.Value)
+				texts[input.Name] = string(member.Value)
 			} else if input.Name == member.Key && string(member.Value) != "null" {
-				flight.LastInputs[input.Name] = workflow.TextOf(member.Value)
+				texts[input.Name] = workflow.TextOf(member.Value)
 			}
 		}
 	}
-	return flight, err
+	return texts
 }
 
 func abilitiesOf(docs ...*workflow.Document) []Ability {

@@ -191,6 +191,7 @@ type InboxItem struct {
 	Step     string    `json:"step"`
 	Title    string    `json:"title,omitempty"`
 	AskedAt  time.Time `json:"askedAt" ts_type:"string"`
+	Trial    bool      `json:"trial,omitempty"`
 }
 
 // StepAssurance says what stands behind one agent step's work, as the workspace is now.

@@ -152,7 +152,7 @@ func (c *core) pass(a *activeRun) (result engine.Result, err error) {
 		return idle, err
 	}
 	defer func() { leaveBranch(result.Status) }()
-	a.nodes.Record, a.nodes.Watch = record{a.journal, c.db}, a.live.add
+	a.nodes.Record, a.nodes.Watch = c.recordOf(a.run, a.journal), a.live.add
 	if a.nodes.Budget, err = c.budgetOf(a, engine.NewBudget(a.order.Limits, spent)); err != nil {
 		return idle, err
 	}

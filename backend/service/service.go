@@ -35,6 +35,7 @@ type Services struct {
 	Board     *Board
 	Branches  *Branches
 	Deliver   *Deliver
+	Trials    *Trials
 	Assistant *Assistant
 	*core
 }
@@ -72,7 +73,7 @@ func New(home string) *Services {
 	c := &core{home: home, active: map[string]*activeRun{}, clients: map[string]client{}, holds: map[string]*nodes.Hold{}, unsaved: map[string]error{}}
 	c.now, c.alerts.send = time.Now, notify.Send
 	c.life, c.end = context.WithCancel(context.Background())
-	s := &Services{&Roles{c}, &Providers{c}, &Secrets{c}, &Settings{c}, &Storage{c}, &Workflows{c}, &Runs{c}, &Inbox{c}, &Schedules{c}, &Teams{c}, &Board{c}, &Branches{c}, &Deliver{c}, nil, c}
+	s := &Services{&Roles{c}, &Providers{c}, &Secrets{c}, &Settings{c}, &Storage{c}, &Workflows{c}, &Runs{c}, &Inbox{c}, &Schedules{c}, &Teams{c}, &Board{c}, &Branches{c}, &Deliver{c}, &Trials{core: c}, nil, c}
 	s.Assistant = &Assistant{core: c, services: s, turns: map[string]*chatTurn{}}
 	return s
 }
@@ -132,7 +133,7 @@ func (s *Services) Close() error {
 
 // Bound lists the services whose methods the interface may call.
 func (s *Services) Bound() []any {
-	return []any{s.Roles, s.Providers, s.Secrets, s.Settings, s.Storage, s.Workflows, s.Runs, s.Inbox, s.Schedules, s.Teams, s.Board, s.Branches, s.Deliver, s.Assistant}
+	return []any{s.Roles, s.Providers, s.Secrets, s.Settings, s.Storage, s.Workflows, s.Runs, s.Inbox, s.Schedules, s.Teams, s.Board, s.Branches, s.Deliver, s.Trials, s.Assistant}
 }
 
 // Active counts the runs that this process is working on.

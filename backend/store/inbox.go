@@ -26,22 +26,23 @@ type Question struct {
 	AskedAt  time.Time
 	Run      string
 	Workflow string
+	Trial    bool
 }
 
 // Questions lists the unanswered ones, oldest first. With an id, it gives that one alone.
 func (s *Store) Questions(id string) ([]Question, error) {
 	var rows []struct {
-		ID, Path, Title, Question, RunID, Workflow string
-		AskedAt                                    time.Time
+		ID, Path, Title, Question, RunID, Workflow, Trigger string
+		AskedAt                                             time.Time
 	}
-	err := s.reader.Raw(`SELECT q.id, path, q.title, question, asked_at, r.id run_id, workflow
+	err := s.reader.Raw(`SELECT q.id, path, q.title, question, asked_at, r.id run_id, workflow, "trigger"
 		FROM questions q JOIN runs r ON r.number = q.run WHERE answer IS NULL AND (q.id = ? OR ? = '') ORDER BY q.rowid`, id, id).Scan(&rows).Error
 	if err != nil {
 		return nil, err
 	}
 	questions := make([]Question, len(rows))
 	for i, row := range rows {
-		questions[i] = Question{engine.Asked{ID: row.ID, Path: row.Path, Title: row.Title}, row.AskedAt, row.RunID, row.Workflow}
+		questions[i] = Question{engine.Asked{ID: row.ID, Path: row.Path, Title: row.Title}, row.AskedAt, row.RunID, row.Workflow, row.Trigger == TrialTrigger}
 		if err := s.unpackInto(row.RunID, row.Question, &questions[i].Question); err != nil {
 			return nil, err
 		}

@@ -41,6 +41,7 @@ type Node struct {
 	AllowNew    bool     `json:"allowNew,omitempty" kinds:"agent team" doc:"Lets the agent add files that match protect."`
 	Checks      []Check  `json:"checks,omitempty" kinds:"agent team setup" doc:"Commands that Troupe runs to prove the work."`
 	ChecksFrom  string   `json:"checksFrom,omitempty" file:"checks,placeholder" kinds:"agent team setup"`
+	Faults      string   `json:"faults,omitempty" kinds:"agent team" doc:"A JavaScript expression over the answer, as input. It lists what is wrong with it, and that goes back to the agent."`
 	Review      *Review  `json:"review,omitempty" kinds:"agent team" doc:"A second agent that can send the work back."`
 	MaxRework   *int     `json:"maxRework,omitempty" kinds:"agent team" doc:"How often the work may be sent back. Default: 2."`
 	OnExhausted string   `json:"onExhausted,omitempty" kinds:"agent team" enum:"ask fail" doc:"When rework runs out. Default: ask."`
@@ -110,7 +111,7 @@ func (n *Node) CallsModels() bool { return n.Kind == "agent" || n.Kind == "team"
 
 // Gated reports whether anything judges the node's work.
 func (n *Node) Gated() bool {
-	return n.Review != nil || len(n.Checks) > 0 || n.ChecksFrom != "" || len(n.Protect) > 0 || n.ProtectFrom != ""
+	return n.Review != nil || len(n.Checks) > 0 || n.ChecksFrom != "" || len(n.Protect) > 0 || n.ProtectFrom != "" || n.Faults != ""
 }
 
 // Walk yields each node of a graph and of the bodies within it, outer ones first.

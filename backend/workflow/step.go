@@ -71,6 +71,8 @@ type Snapshot struct {
 	Called   []*Document `json:"called"`
 	// DefaultModel is for the agents whose node and role name none.
 	DefaultModel string `json:"defaultModel"`
+	// Trial is nil in every other run.
+	Trial *Trial `json:"trial,omitempty"`
 }
 
 // Documents lists the workflow and those that it calls.

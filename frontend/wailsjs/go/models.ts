@@ -119,6 +119,14 @@ export namespace service {
 	    log: string;
 	    warnings: string[];
 	}
+	export interface Bar {
+	    path: string;
+	    title?: string;
+	    status: string;
+	    from: number;
+	    to: number;
+	    critical?: boolean;
+	}
 	export interface Card {
 	    path: string;
 	    node: string;
@@ -257,6 +265,7 @@ export namespace service {
 	    seat: string;
 	    said?: string;
 	    reports?: ChatReport[];
+	    mail?: team.Mail[];
 	    link?: Link;
 	    approval?: Approval;
 	}
@@ -266,6 +275,7 @@ export namespace service {
 	    streams: Stream[];
 	    usage: workflow.Usage;
 	    costUsd?: number;
+	    team?: string;
 	}
 	
 	export interface ChatMessage {
@@ -278,6 +288,7 @@ export namespace service {
 	export interface ChatShown {
 	    said?: string;
 	    reports?: ChatReport[];
+	    mail?: team.Mail[];
 	    link?: Link;
 	    approval?: Approval;
 	}
@@ -291,6 +302,48 @@ export namespace service {
 	    index: number;
 	    status: string;
 	    preview: string;
+	}
+	export interface StepSide {
+	    status: string;
+	    verdict?: string;
+	    rounds?: number;
+	    overridden?: boolean;
+	    reused?: boolean;
+	    pinned?: boolean;
+	    disabled?: boolean;
+	    ms?: number;
+	    calls?: number;
+	    costUsd?: number;
+	}
+	export interface StepPair {
+	    path: string;
+	    title?: string;
+	    a?: StepSide;
+	    b?: StepSide;
+	    differs: string[];
+	}
+	export interface RunSummary {
+	    id: string;
+	    workflow: string;
+	    workflowId?: string;
+	    title?: string;
+	    status: string;
+	    trigger: string;
+	    resumedFrom?: string;
+	    continuedAs?: string;
+	    startedAt: string;
+	    endedAt: string;
+	    usage: workflow.Usage;
+	    costUsd?: number;
+	    error?: workflow.Failure;
+	    failedStep?: string;
+	    undeletable?: string;
+	}
+	export interface Comparison {
+	    a: RunSummary;
+	    b: RunSummary;
+	    steps: StepPair[];
+	    differs: string[];
 	}
 	export interface DeliverChoice {
 	    id: string;
@@ -312,6 +365,10 @@ export namespace service {
 	    choice?: string;
 	    tier?: string;
 	    accept?: boolean;
+	}
+	export interface DiffLine {
+	    kind: string;
+	    pieces: string[];
 	}
 	export interface Exported {
 	    fileName: string;
@@ -357,6 +414,12 @@ export namespace service {
 	    step: string;
 	    title?: string;
 	    askedAt: string;
+	    trial?: boolean;
+	}
+	export interface Lane {
+	    agents: boolean;
+	    role: string;
+	    bars: Bar[];
 	}
 	export interface Line {
 	    kind: string;
@@ -376,11 +439,61 @@ export namespace service {
 	    seat: string;
 	}
 	
+	export interface ListedRun {
+	    id: string;
+	    workflow: string;
+	    workflowId?: string;
+	    title?: string;
+	    status: string;
+	    trigger: string;
+	    resumedFrom?: string;
+	    continuedAs?: string;
+	    startedAt: string;
+	    endedAt: string;
+	    usage: workflow.Usage;
+	    costUsd?: number;
+	    error?: workflow.Failure;
+	    failedStep?: string;
+	    undeletable?: string;
+	    number: number;
+	}
 	export interface MCPSetup {
 	    command: string;
 	    found: boolean;
 	    args: string[];
 	    env: Record<string, string>;
+	}
+	export interface NodeOutput {
+	    node: string;
+	    pinned?: boolean;
+	    preview: string;
+	    port?: string;
+	    stale?: string;
+	    at: string;
+	    error?: workflow.Failure;
+	    run?: string;
+	    path?: string;
+	}
+	export interface NodeValues {
+	    input?: unknown;
+	    output?: unknown;
+	    text: string;
+	    json: boolean;
+	    missing: string[];
+	}
+	export interface Period {
+	    zone?: string;
+	    last?: number;
+	    from?: string;
+	    to?: string;
+	}
+	export interface PinRequest {
+	    workflow: string;
+	    node: string;
+	    typed?: boolean;
+	    text?: string;
+	    json?: boolean;
+	    port?: string;
 	}
 	export interface PlannedStep {
 	    path: string;
@@ -401,6 +514,20 @@ export namespace service {
 	    unconfined?: string;
 	    lastInputs: Record<string, string>;
 	}
+	export interface PromptTool {
+	    name: string;
+	    description: string;
+	    parameters: unknown;
+	}
+	export interface Prompt {
+	    ranWith: workflow.RanWith;
+	    system: string;
+	    message: string;
+	    tools: PromptTool[];
+	    tokens: number;
+	    missing: string[];
+	}
+	
 	export interface Provider {
 	    name: string;
 	    kind: string;
@@ -486,6 +613,35 @@ export namespace service {
 	    usedBy: string[];
 	}
 	
+	export interface RoleChat {
+	    id: string;
+	    role: workflow.Role;
+	    turns: string[];
+	}
+	export interface StepAtWork {
+	    path: string;
+	    title?: string;
+	    phase: string;
+	}
+	export interface RoleProgress {
+	    role: string;
+	    color?: string;
+	    done: number;
+	    stopped: number;
+	    running: number;
+	    waiting: number;
+	    ahead: number;
+	    sentBack: number;
+	    reviews: number;
+	    atWork: StepAtWork[];
+	}
+	export interface RoleReply {
+	    text: string;
+	    model: string;
+	    usage: workflow.Usage;
+	    costUsd?: number;
+	    stopped?: boolean;
+	}
 	
 	export interface RunDetail {
 	    id: string;
@@ -515,23 +671,15 @@ export namespace service {
 	    before?: string;
 	    limit?: number;
 	}
-	export interface RunSummary {
-	    id: string;
-	    workflow: string;
+	export interface RunSearch {
+	    text?: string;
 	    workflowId?: string;
-	    title?: string;
-	    status: string;
-	    trigger: string;
-	    resumedFrom?: string;
-	    continuedAs?: string;
-	    startedAt: string;
-	    endedAt: string;
-	    usage: workflow.Usage;
-	    costUsd?: number;
-	    error?: workflow.Failure;
-	    failedStep?: string;
-	    undeletable?: string;
+	    status?: string;
+	    trigger?: string;
+	    noTrials?: boolean;
+	    period: Period;
 	}
+	
 	export interface Samples {
 	    scope: Record<string, unknown>;
 	}
@@ -620,6 +768,7 @@ export namespace service {
 	    path: string;
 	    assurance: string;
 	}
+	
 	export interface StepDetail {
 	    path: string;
 	    kind: string;
@@ -652,6 +801,20 @@ export namespace service {
 	    input?: unknown;
 	    undone?: boolean;
 	}
+	export interface TextDiff {
+	    lines: DiffLine[];
+	    cut?: boolean;
+	}
+	export interface StepDifference {
+	    a?: workflow.RanWith;
+	    b?: workflow.RanWith;
+	    inputs: TextDiff;
+	    output: TextDiff;
+	    error: TextDiff;
+	    persona: TextDiff;
+	}
+	
+	
 	export interface StorageUse {
 	    bytes: number;
 	    runs: number;
@@ -723,6 +886,10 @@ export namespace service {
 	    usage: workflow.Usage;
 	    costUsd?: number;
 	    roles: string[];
+	    earlier: Record<string, string>;
+	    led: boolean;
+	    chat?: string;
+	    disbanded: boolean;
 	}
 	
 	
@@ -738,6 +905,12 @@ export namespace service {
 	    name?: string;
 	    lack?: workflow.Problem;
 	}
+	
+	export interface Timeline {
+	    lanes: Lane[];
+	    span: number;
+	    atOnce: number;
+	}
 	export interface ToolServer {
 	    name: string;
 	    command?: string;
@@ -752,6 +925,35 @@ export namespace service {
 	    lines: Line[];
 	    streams: Stream[];
 	}
+	export interface TrialOutputs {
+	    nodes: NodeOutput[];
+	    latest?: RunSummary;
+	}
+	export interface TrialStep {
+	    node: string;
+	    fate: string;
+	    why?: string;
+	    stale?: boolean;
+	    pays?: boolean;
+	    writes?: boolean;
+	    sends?: boolean;
+	    usage: workflow.Usage;
+	    costUsd?: number;
+	}
+	export interface TrialPlan {
+	    preflight: Preflight;
+	    steps: TrialStep[];
+	    inputProblems: workflow.Problem[];
+	    atOnce: boolean;
+	}
+	export interface TrialRequest {
+	    workflow: string;
+	    node: string;
+	    mode: string;
+	    inputs?: Record<string, string>;
+	    accept?: boolean;
+	}
+	
 	export interface UndecidedBranch {
 	    run: string;
 	    workflow: string;
@@ -760,6 +962,27 @@ export namespace service {
 	    name: string;
 	    repository: string;
 	}
+	export interface UsageQuery {
+	    period: Period;
+	    workflowId?: string;
+	}
+	export interface UsageRow {
+	    name: string;
+	    assistant?: boolean;
+	    usage: workflow.Usage;
+	    knownUsd: number;
+	    unpriced: number;
+	    judged: number;
+	    passed: number;
+	}
+	export interface UsageReport {
+	    total: UsageRow;
+	    days: UsageRow[];
+	    workflows: UsageRow[];
+	    roles: UsageRow[];
+	    models: UsageRow[];
+	}
+	
 	export interface Version {
 	    revision: number;
 	    at: string;
@@ -862,6 +1085,59 @@ export namespace workflow {
 	    timedOut?: boolean;
 	    hash?: string;
 	}
+	export interface Task {
+	    assignee: string;
+	    attempt: number;
+	    reviewer?: string;
+	    criteria?: string[];
+	}
+	export interface Finding {
+	    id?: string;
+	    severity: string;
+	    criterion: string;
+	    evidence: string;
+	    detect?: string;
+	    passWhen?: string;
+	    source?: string;
+	    state?: string;
+	    detected?: CheckResult;
+	    retested?: CheckResult;
+	}
+	export interface Round {
+	    verdict: string;
+	    summary?: string;
+	    findings: Finding[];
+	    checks: CheckResult[];
+	    reviewer?: RanWith;
+	    note?: string;
+	    before?: string;
+	    after?: string;
+	}
+	export interface RanWith {
+	    role: string;
+	    model: string;
+	    effort: string;
+	    maxOutputTokens: number;
+	    persona: string;
+	    tools?: string;
+	    color?: string;
+	}
+	export interface Detail {
+	    ranWith?: RanWith;
+	    rounds: Round[];
+	    overridden: boolean;
+	    disabled?: boolean;
+	    pinned?: boolean;
+	    keptFrom?: string;
+	    phase?: string;
+	    task?: Task;
+	    log?: string;
+	    file?: string;
+	    answer?: Answer;
+	    before?: string;
+	    after?: string;
+	    mixed?: boolean;
+	}
 	export interface Position {
 	    x: number;
 	    y: number;
@@ -904,6 +1180,7 @@ export namespace workflow {
 	    allowNew?: boolean;
 	    checks?: Check[];
 	    checksFrom?: string;
+	    faults?: string;
 	    review?: Review;
 	    maxRework?: number;
 	    onExhausted?: string;
@@ -985,6 +1262,19 @@ export namespace workflow {
 	    message: string;
 	}
 	
+	export interface Making {
+	    at: string;
+	    definition: string;
+	    basis: string;
+	}
+	export interface Given {
+	    output: unknown;
+	    port?: string;
+	    detail: Detail;
+	    making: Making;
+	}
+	
+	
 	
 	
 	
@@ -995,49 +1285,18 @@ export namespace workflow {
 	    message: string;
 	    fix?: string;
 	}
-	export interface RanWith {
-	    role: string;
-	    model: string;
-	    effort: string;
-	    maxOutputTokens: number;
-	    persona: string;
-	    tools?: string;
-	    color?: string;
+	
+	
+	
+	
+	export interface Trial {
+	    given: Record<string, Given>;
 	}
-	
-	
 	export interface Snapshot {
 	    document?: Document;
 	    called: Document[];
 	    defaultModel: string;
-	}
-	export interface Task {
-	    assignee: string;
-	    attempt: number;
-	    reviewer?: string;
-	    criteria?: string[];
-	}
-	export interface Finding {
-	    id?: string;
-	    severity: string;
-	    criterion: string;
-	    evidence: string;
-	    detect?: string;
-	    passWhen?: string;
-	    source?: string;
-	    state?: string;
-	    detected?: CheckResult;
-	    retested?: CheckResult;
-	}
-	export interface Round {
-	    verdict: string;
-	    summary?: string;
-	    findings: Finding[];
-	    checks: CheckResult[];
-	    reviewer?: RanWith;
-	    note?: string;
-	    before?: string;
-	    after?: string;
+	    trial?: Trial;
 	}
 	export interface Usage {
 	    input: number;
@@ -1076,6 +1335,7 @@ export namespace workflow {
 	    after?: string;
 	    mixed?: boolean;
 	}
+	
 	
 
 }

@@ -14,19 +14,29 @@ export function Changes(arg1:string,arg2:string,arg3:string):Promise<Array<works
 
 export function Children(arg1:string,arg2:string,arg3:string,arg4:number,arg5:number):Promise<Array<service.Child>>;
 
+export function Compare(arg1:string,arg2:string):Promise<service.Comparison>;
+
+export function CompareStep(arg1:string,arg2:string,arg3:string):Promise<service.StepDifference>;
+
 export function Delete(arg1:string):Promise<void>;
 
 export function Export(arg1:string,arg2:string):Promise<service.Exported>;
 
 export function File(arg1:string,arg2:string):Promise<service.Exported>;
 
+export function Find(arg1:service.RunSearch):Promise<Array<number>>;
+
 export function Get(arg1:string):Promise<service.RunDetail>;
 
 export function List(arg1:service.RunQuery):Promise<Array<service.RunSummary>>;
 
+export function Listed(arg1:Array<number>):Promise<Array<service.ListedRun>>;
+
 export function PlanResume(arg1:service.ResumeRequest):Promise<service.ResumePlan>;
 
 export function Preflight(arg1:string):Promise<service.Preflight>;
+
+export function Progress(arg1:string):Promise<Array<service.RoleProgress>>;
 
 export function Report(arg1:string):Promise<service.Report>;
 
@@ -38,6 +48,12 @@ export function Start(arg1:service.StartRequest):Promise<string>;
 
 export function Step(arg1:string,arg2:string):Promise<service.StepDetail>;
 
+export function Timeline(arg1:string):Promise<service.Timeline>;
+
 export function Transcript(arg1:string,arg2:string,arg3:number):Promise<service.Transcript>;
 
 export function Undo(arg1:string,arg2:string):Promise<void>;
+
+export function Usage(arg1:service.UsageQuery):Promise<service.UsageReport>;
+
+export function WithoutValues(arg1:string):Promise<service.RunDetail>;

@@ -22,6 +22,14 @@ export function Children(arg1, arg2, arg3, arg4, arg5) {
   return window['go']['service']['Runs']['Children'](arg1, arg2, arg3, arg4, arg5);
 }
 
+export function Compare(arg1, arg2) {
+  return window['go']['service']['Runs']['Compare'](arg1, arg2);
+}
+
+export function CompareStep(arg1, arg2, arg3) {
+  return window['go']['service']['Runs']['CompareStep'](arg1, arg2, arg3);
+}
+
 export function Delete(arg1) {
   return window['go']['service']['Runs']['Delete'](arg1);
 }
@@ -34,6 +42,10 @@ export function File(arg1, arg2) {
   return window['go']['service']['Runs']['File'](arg1, arg2);
 }
 
+export function Find(arg1) {
+  return window['go']['service']['Runs']['Find'](arg1);
+}
+
 export function Get(arg1) {
   return window['go']['service']['Runs']['Get'](arg1);
 }
@@ -42,12 +54,20 @@ export function List(arg1) {
   return window['go']['service']['Runs']['List'](arg1);
 }
 
+export function Listed(arg1) {
+  return window['go']['service']['Runs']['Listed'](arg1);
+}
+
 export function PlanResume(arg1) {
   return window['go']['service']['Runs']['PlanResume'](arg1);
 }
 
 export function Preflight(arg1) {
   return window['go']['service']['Runs']['Preflight'](arg1);
+}
+
+export function Progress(arg1) {
+  return window['go']['service']['Runs']['Progress'](arg1);
 }
 
 export function Report(arg1) {
@@ -70,10 +90,22 @@ export function Step(arg1, arg2) {
   return window['go']['service']['Runs']['Step'](arg1, arg2);
 }
 
+export function Timeline(arg1) {
+  return window['go']['service']['Runs']['Timeline'](arg1);
+}
+
 export function Transcript(arg1, arg2, arg3) {
   return window['go']['service']['Runs']['Transcript'](arg1, arg2, arg3);
 }
 
 export function Undo(arg1, arg2) {
   return window['go']['service']['Runs']['Undo'](arg1, arg2);
+}
+
+export function Usage(arg1) {
+  return window['go']['service']['Runs']['Usage'](arg1);
+}
+
+export function WithoutValues(arg1) {
+  return window['go']['service']['Runs']['WithoutValues'](arg1);
 }

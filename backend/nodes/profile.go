@@ -1,0 +1,81 @@
+package nodes
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"hash"
+
+	"troupe/backend/script"
+	"troupe/backend/workflow"
+)
+
+// Profile sums a node up, with its body and the workflows that it calls.
+type Profile struct {
+	// Definition is a digest of all in it that decides its output.
+	Definition string
+	// References are what its expressions read.
+	References []script.Reference
+	// Pays is set if it calls a model, and Sends if it has a request or code with the network.
+	Pays, Sends, Commits  bool
+	UsesWorkspace, Writes bool
+}
+
+// ProfileOf describes a node of a snapshot's own document, which may be a draft.
+func ProfileOf(snapshot *workflow.Snapshot, node *workflow.Node) Profile {
+	p := profiler{run: &Run{Snapshot: snapshot}, digest: sha256.New(), called: map[string]bool{}}
+	p.describe(snapshot.Document, node)
+	p.Definition = hex.EncodeToString(p.digest.Sum(nil)[:16])
+	return p.Profile
+}
+
+type profiler struct {
+	Profile
+	run    *Run
+	digest hash.Hash
+	called map[string]bool
+}
+
+func (p *profiler) add(parts ...any) { p.digest.Write(workflow.ValueOf(parts)) }
+
+func (p *profiler) describe(doc *workflow.Document, node *workflow.Node) {
+	bare := *node
+	bare.ID, bare.DependsOn, bare.Title, bare.Position, bare.Body, bare.Timeout = "", nil, "", nil, nil, ""
+	if node.IsTrigger() {
+		bare = workflow.Node{Kind: "trigger", Text: node.Text}
+	}
+	if p.add(bare); node.Disabled {
+		return
+	}
+	if doc == p.run.Snapshot.Document {
+		eachSource(node, func(each source) { p.References = append(p.References, script.References(each.text, each.form)...) })
+	}
+	changes := isCommand(node) || node.Kind == "setup"
+	p.Writes, p.UsesWorkspace = p.Writes || changes, p.UsesWorkspace || changes
+	p.Sends, p.Commits = p.Sends || node.Kind == "http" || node.Network, p.Commits || node.Kind == "commit"
+	if node.CallsModels() {
+		traits := agentTraits(p.run, doc, node)
+		p.add(traits.Identity)
+		p.Pays, p.Writes, p.UsesWorkspace = true, p.Writes || traits.Writes, p.UsesWorkspace || usesWorkspace(doc, node)
+	}
+	p.graph(doc, node.Body)
+	if callee := p.run.Snapshot.Callee(node.Workflow); callee != nil && !p.called[callee.Name] {
+		p.called[callee.Name] = true
+		p.add(callee.Inputs)
+		p.graph(callee, callee.Nodes)
+	}
+}
+
+func (p *profiler) graph(doc *workflow.Document, graph []workflow.Node) {
+	for i := range graph {
+		node := &graph[i]
+		if node.Kind == "note" {
+			continue
+		}
+		p.add(node.ID, node.DependsOn, len(node.Body))
+		if given, found := p.run.Snapshot.GivenTo(doc, node); found {
+			p.add(given.Output, given.Port)
+		} else {
+			p.describe(doc, node)
+		}
+	}
+}
