@@ -60,10 +60,10 @@ type ChatLine struct {
 
 // ChatShown is what people see of a row in place of, or beside, what the model does.
 type ChatShown struct {
-	// Said is the person's own part of a prompt, and Mail and Reports the rest.
+	// Said is the person's own part of a prompt, and Letters and Reports the rest.
 	Said    string       `json:"said,omitempty"`
 	Reports []ChatReport `json:"reports,omitempty"`
-	Mail    []team.Mail  `json:"mail,omitempty"`
+	Letters []team.Mail  `json:"letters,omitempty"`
 	Link    *Link        `json:"link,omitempty"`
 	// Approval is what a question asks.
 	Approval *Approval `json:"approval,omitempty"`

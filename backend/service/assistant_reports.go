@@ -67,7 +67,7 @@ func (t *chatTurn) prompt(said, surroundings string) error {
 	notes := []string{surroundings}
 	for _, each := range mail {
 		if each.Chat == t.chat.ID {
-			notes, t.unsaved.Read, t.shown.Mail = append(notes, each.Envelope()), append(t.unsaved.Read, each), append(t.shown.Mail, each.Mail)
+			notes, t.unsaved.Read, t.shown.Letters = append(notes, each.Envelope()), append(t.unsaved.Read, each), append(t.shown.Letters, each.Mail)
 		}
 	}
 	for _, run := range news {

@@ -111,11 +111,9 @@ test('it asks before a run can write, across a crash, and the run reports back',
   await expectAccessible(page)
 })
 
-test('an answer streams and stops, and a conversation captains a team', async ({ page, troupe, model }) => {
+test('an answer streams and stops', async ({ page, troupe, model }) => {
   await troupe.connectModel()
-  const members = [{ name: 'ann', role: 'writer' }]
-  const tasks = [{ id: 'slogan', instructions: 'Write a slogan.', assignee: 'ann' }]
-  converse(model, hang('Let me think '), call('team_assign', { members, tasks }), say('Ann is on it.'), say('Done.'))
+  converse(model, hang('Let me think '), say('Done.'))
   await troupe.open('#/settings/mcp')
   await expect(page.getByRole('main')).toContainText(/"mcp".*"TROUPE_HOME"/s)
   await button(page, 'Assistant').click()
@@ -124,9 +122,6 @@ test('an answer streams and stops, and a conversation captains a team', async ({
   await button(panel(page), 'Stop').click()
   await button(panel(page), 'Continue').click()
   await expect(panel(page)).toContainText('Done.')
-  await expect(panel(page).getByRole('article')).toContainText(/slogan \(ann\).*110 tokens/s)
-  expect(model.requests.at(-1)?.last).toContain('Bread worth waking for.')
-  await expectAccessible(page)
 
   await button(panel(page), 'Conversations').click()
   await expectAccessible(page)
@@ -147,4 +142,76 @@ test('a change to a role can be taken back', async ({ page, troupe, model, api }
   await button(panel(page), 'Undo').click()
   await expect(panel(page).getByRole('article', { name: 'editor' })).toContainText('Undone')
   expect(await api('Roles', 'List')).toEqual(before)
+})
+
+test('a conversation captains a team, across a crash, until it is deleted', async ({ page, troupe, model }) => {
+  test.slow()
+  await troupe.connectModel()
+  const members = ['ann', 'bo', 'cy'].map((name) => ({ name, role: 'writer' }))
+  const tasks = [
+    { id: 'slogan', title: 'Write a slogan', instructions: 'DO slogan', assignee: 'ann' },
+    { id: 'name', title: 'Find a name', instructions: 'DO name', assignee: 'bo' },
+    { id: 'sign', title: 'Word the sign', instructions: 'DO sign', assignee: 'ann', dependsOn: ['slogan', 'name'] },
+  ]
+  let crashed = false
+  model.script = ({ tools, last, text, system }) => {
+    if (tools.includes('team_assign')) {
+      if (last.includes('Open a bakery')) return call('team_assign', { members, tasks })
+      if (last.includes('I am stuck')) return call('team_assign', { reassign: [{ id: 'name', assignee: 'cy' }] })
+      if (last.includes('Go on')) return call('team_assign', {})
+      if (last.includes('Rise early')) return say('Ann has shortened it.')
+      return say(last.includes('<report task="sign"') ? 'The sign is ready.' : 'The team is on it.')
+    }
+    if (system.includes('You are bo'))
+      return text.includes('Sent.') ? hang() : call('send_message', { to: 'captain', text: 'I am stuck.' })
+    if (last.includes('Shorter')) return say(text.includes('Bread worth waking for.') ? 'Rise early.' : 'What?')
+    return text.includes('DO slogan') && !crashed ? hang('Thinking of crusts') : say('Bread worth waking for.')
+  }
+  const view = page.getByRole('region', { name: 'Team', exact: true })
+  const bar = panel(page).getByRole('region', { name: 'Its team' })
+  const row = (list: string, name: string) =>
+    view
+      .getByRole('list', { name: list })
+      .getByRole('listitem')
+      .filter({ has: page.getByText(name, { exact: true }) })
+
+  await troupe.open('#/runs')
+  await button(page, 'Assistant').click()
+  await send(page, 'Open a bakery')
+  await expect(panel(page)).toContainText(/Mail from bo\s*I am stuck/)
+  await expect(bar).toContainText(/Running.*1 of 3.*ann.*bo.*cy/)
+  await bar.getByRole('link', { name: 'Open team' }).click()
+  await expect(row('Members', 'ann')).toContainText(/Running.*Thinking of crusts/)
+  await expect(button(view, 'Attempt 2, by cy')).toBeVisible()
+  expect(model.requests.filter(({ last }) => last.includes('DO slogan'))).toHaveLength(1)
+  await expectAccessible(page)
+
+  crashed = true
+  await troupe.restart('SIGKILL')
+  await button(page, 'Assistant').click()
+  await button(panel(page), 'Conversations').click()
+  await panel(page)
+    .getByRole('button', { name: /^Open a bakery/ })
+    .click()
+  await expect(panel(page).getByRole('log')).toContainText(/Interrupted\s*The team is on it/)
+  await expect(button(panel(page), 'Send')).toBeVisible()
+  await bar.getByRole('link', { name: 'Open team' }).click()
+  await expect(row('Tasks', 'Write a slogan')).toContainText('Stopped')
+  await send(page, 'Go on')
+  await expect(panel(page)).toContainText('The sign is ready.')
+  await expect(bar).toContainText(/At rest.*3 of 3/)
+  await expect(row('Tasks', 'Word the sign')).toContainText('Done')
+
+  await button(view, 'Mail for ann').click()
+  await view.getByLabel('Message').fill('Shorter, please.')
+  await button(view, 'Send').click()
+  await expect(panel(page)).toContainText('Ann has shortened it.')
+  await expect(row('Members', 'ann')).toContainText('Last: Follow-up for ann')
+  await expectAccessible(page)
+
+  await button(panel(page), 'Conversations').click()
+  await button(panel(page), 'Delete').click()
+  await button(page.getByRole('alertdialog'), 'Delete').click()
+  await button(view, 'Mail for ann').click()
+  await expect(view).toContainText('This team ended when its conversation was deleted.')
 })

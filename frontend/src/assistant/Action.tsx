@@ -22,7 +22,7 @@ const labels = (): Record<string, string> => ({
   team_delegate_agent: t('Hand a task to a role'),
   team_create_task: t('Add a card to the Board'),
   team_task_status: t('Look at the Board'),
-  team_assign: t('Give the team tasks'),
+  team_assign: t('Lead the team'),
 })
 
 /** Each argument on a line of its own, texts as they are. A model may send anything. */

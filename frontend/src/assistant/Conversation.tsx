@@ -6,12 +6,14 @@ import { navigate, parseRoute } from '@/router'
 import { itemsOf } from '@/runs/transcript/items'
 import { useFollow } from '@/ui/useFollow'
 import { Reply, Turn } from '@/runs/transcript/Turn'
+import { Letter } from '@/team/MailLine'
 import { Button, ErrorState, Loading, LongText, Notice, toast } from '@/ui'
 import { Action } from './Action'
 import { ApprovalCard, ReportLine } from './cards'
 import { Composer } from './Composer'
 import { useChat } from './queries'
 import { openChat } from './state'
+import { TeamBar } from './TeamBar'
 
 const page = 100
 
@@ -91,6 +93,7 @@ function Messages({ id, isNew, chat }: { id: string; isNew: boolean; chat: servi
           )}
         </div>
       </div>
+      {chat.team && <TeamBar run={chat.team} />}
       <Composer id={id} chat={chat} onSent={follow} />
     </>
   )
@@ -102,6 +105,9 @@ const Message = memo(function Message({ line }: { line: service.ChatLine }) {
   if (!line.prompt) return line.message.author === 'assistant' && !line.model ? null : <Turn line={line} />
   return (
     <>
+      {line.letters?.map(({ id, from, text }) => (
+        <Letter key={id} from={from} text={text} />
+      ))}
       {line.reports?.map((report) => (
         <ReportLine key={report.run} {...report} />
       ))}

@@ -16,7 +16,8 @@ import {
   Textarea,
   toast,
 } from '@/ui'
-import { hasFinished } from './queries'
+import { plainNews } from './MailLine'
+import { hasFinished, itself } from './queries'
 
 export interface Letter {
   to: string
@@ -31,7 +32,7 @@ interface Props {
   onChange: (letter: Letter) => void
 }
 
-const nameOf = (name: string) => (name === 'user' ? t('You') : name)
+const nameOf = (name: string) => (name === 'user' ? t('You') : name === itself ? t('The team') : name)
 
 export const recipientsOf = ({ members }: service.Team) => members.map(({ name }) => ({ value: name, label: name }))
 
@@ -57,7 +58,7 @@ export function Mailbox(props: Props) {
                   {!read && <Badge tone="accent">{t('Unread')}</Badge>}
                   <RelativeTime time={at} className="ml-auto font-normal text-faint" />
                 </p>
-                <LongText text={text} page={700} />
+                <LongText text={from === itself ? plainNews(text) : text} page={700} />
               </li>
             ))}
           </ul>
@@ -73,7 +74,7 @@ function Compose({ run, path, team, letter, onChange }: Props) {
     mutationFn: () => Teams.Send(run, path, letter.to, letter.text),
     onSuccess: () => onChange({ ...letter, text: '' }),
   })
-  const finished = hasFinished(team)
+  const finished = team.led ? team.disbanded : hasFinished(team)
   const unready = !letter.text.trim() && t('Write something first.')
   return (
     <div className="flex shrink-0 flex-col gap-2 border-t bg-surface p-3">
@@ -93,7 +94,11 @@ function Compose({ run, path, team, letter, onChange }: Props) {
       <Refusal error={send.error} />
       <div className="flex items-center gap-2">
         {finished ? (
-          <p className="text-muted">{t('This team has finished. To write to it, use Follow up.')}</p>
+          <p className="text-muted">
+            {team.led
+              ? t('This team ended when its conversation was deleted.')
+              : t('This team has finished. To write to it, use Follow up.')}
+          </p>
         ) : (
           <>
             <Select

@@ -1,6 +1,6 @@
 import { Crown, Mail } from 'lucide-react'
 import { type service, useTail } from '@/api'
-import { plural, t } from '@/i18n'
+import { plural, roleLabel, t } from '@/i18n'
 import { tokensOf } from '@/runs/parts/figures'
 import { Badge, Button, cn, formatCost, formatTokens, RoleDot, StatusBadge } from '@/ui'
 import { captain } from './queries'
@@ -57,7 +57,9 @@ function Member({ run, team, member, selected, onSelect, onWrite }: Props & { me
         {running ? <StatusBadge status="running" /> : <Badge>{idle}</Badge>}
       </div>
       <p className="truncate text-xs text-faint">
-        {[member.role, model.slice(model.indexOf('/') + 1), member.effort].filter(Boolean).join(' · ')}
+        {[member.role && roleLabel(member.role), model.slice(model.indexOf('/') + 1), member.effort]
+          .filter(Boolean)
+          .join(' · ')}
       </p>
       {task && (
         <p className={cn('truncate text-xs', !running && 'text-muted')}>

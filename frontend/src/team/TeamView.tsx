@@ -1,8 +1,10 @@
-import { ChevronRight, MessageSquareReply, Users, Workflow } from 'lucide-react'
-import { Fragment, useRef, useState } from 'react'
+import { ChevronRight, MessageSquare, MessageSquareReply, Users, Workflow } from 'lucide-react'
+import { Fragment, useEffect, useRef, useState } from 'react'
 import { flushSync } from 'react-dom'
 import type { service } from '@/api'
+import { useAssistant } from '@/assistant/state'
 import { t } from '@/i18n'
+import { navigate } from '@/router'
 import { tokenDetail, tokensOf } from '@/runs/parts/figures'
 import { isLive, useRun, useStep } from '@/runs/queries'
 import { stepTitle } from '@/runs/selection'
@@ -27,9 +29,13 @@ interface Props {
 }
 
 /** A team, live or finished, in the canvas's place. */
-export function TeamView(props: Props) {
-  const { run, path, outermost, workflow, onLeave, onOpen } = props
+export function TeamView(given: Props) {
+  const { run, path, outermost, workflow, onLeave, onOpen } = given
   const { data: team, error, refetch } = useTeam(run, path)
+  useNextWaking(run, team?.led)
+  const onSelect = (step: string) =>
+    team?.earlier[step] ? navigate({ page: 'runs', id: team.earlier[step], step }) : given.onSelect(step)
+  const props = { ...given, onSelect }
   const [tab, setTab] = useState('tasks')
   const [letter, setLetter] = useState({ to: captain, text: '' })
   const box = useRef<HTMLElement>(null)
@@ -102,6 +108,16 @@ export function TeamView(props: Props) {
   )
 }
 
+/** A conversation's team goes on in a new run each time that it is woken. A view of its latest goes with it. */
+function useNextWaking(run: string, led = false) {
+  const summary = useRun(run).data
+  const wasLatest = useRef(false)
+  useEffect(() => {
+    if (!summary?.continuedAs) wasLatest.current = summary !== undefined
+    else if (led && wasLatest.current) navigate({ page: 'runs', id: summary.continuedAs }, { replace: true })
+  }, [summary, led])
+}
+
 function Title({ run, path }: { run: string; path: string }) {
   return <span className="truncate">{stepTitle(useStep(run, path).data ?? { path })}</span>
 }
@@ -110,6 +126,7 @@ function Summary({ run, path, workflow, team, letter }: Props & { team: service.
   const [dialog, setDialog] = useState<'follow' | 'save'>()
   const close = () => setDialog(undefined)
   const status = useRun(run).data?.status ?? 'running'
+  const showing = useAssistant(({ open, chat }) => open && chat === team.chat)
   const { usage, costUsd, tasks } = team
   return (
     <>
@@ -121,7 +138,12 @@ function Summary({ run, path, workflow, team, letter }: Props & { team: service.
           </>
         )}
       </p>
-      {hasFinished(team) && (
+      {team.chat && !team.disbanded && !showing && (
+        <Button size="sm" icon={MessageSquare} onClick={() => useAssistant.setState({ open: true, chat: team.chat })}>
+          {t('Conversation')}
+        </Button>
+      )}
+      {hasFinished(team) && !team.led && (
         <Button
           size="sm"
           icon={MessageSquareReply}

@@ -1,14 +1,13 @@
 import type { service } from '@/api'
 import { t } from '@/i18n'
 import { useStep } from '@/runs/queries'
+import { formatList } from '@/ui/format'
 import { teamOfTask, useTeam } from './queries'
 
 interface Props {
   run: string
   step: service.StepDetail
 }
-
-const titles = new Intl.ListFormat('en')
 
 /** A step's reason for running. The engine sees a task only once it is ready, so its team says what it waited for. */
 export function WhyItRan({ run, step }: Props) {
@@ -21,5 +20,5 @@ function WhyInParent({ run, step }: Props) {
   const tasks = useTeam(run, parent, inTeam).data?.tasks ?? []
   const task = tasks.find(({ attempts }) => attempts.some(({ card }) => card?.path === step.path))
   const before = tasks.filter(({ id }) => task?.dependsOn?.includes(id)).map(({ title }) => `“${title}”`)
-  return before.length > 0 ? t('It follows {{tasks}}.', { tasks: titles.format(before) }) : step.why
+  return before.length > 0 ? t('It follows {{tasks}}.', { tasks: formatList(before) }) : step.why
 }

@@ -2,7 +2,12 @@ import { useQuery } from '@tanstack/react-query'
 import { type service, Teams, type workflow } from '@/api'
 
 export const useTeam = (run: string, path: string, enabled = true) =>
-  useQuery({ queryKey: [`run:${run}`, 'team', path], queryFn: () => Teams.Get(run, path), enabled, meta: { topics: ['chats'] } })
+  useQuery({
+    queryKey: [`run:${run}`, 'team', path],
+    queryFn: () => Teams.Get(run, path),
+    enabled,
+    meta: { topics: ['chats'] },
+  })
 
 export const captain = 'captain'
 

@@ -265,7 +265,7 @@ export namespace service {
 	    seat: string;
 	    said?: string;
 	    reports?: ChatReport[];
-	    mail?: team.Mail[];
+	    letters?: team.Mail[];
 	    link?: Link;
 	    approval?: Approval;
 	}
@@ -288,7 +288,7 @@ export namespace service {
 	export interface ChatShown {
 	    said?: string;
 	    reports?: ChatReport[];
-	    mail?: team.Mail[];
+	    letters?: team.Mail[];
 	    link?: Link;
 	    approval?: Approval;
 	}

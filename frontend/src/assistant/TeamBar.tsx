@@ -1,0 +1,43 @@
+import { Users } from 'lucide-react'
+import { t } from '@/i18n'
+import { href } from '@/router'
+import { tokensOf } from '@/runs/parts/figures'
+import { linkStyle } from '@/runs/parts/Section'
+import { useRun } from '@/runs/queries'
+import { ledTeam, useTeam } from '@/team/queries'
+import { Badge, cn, formatCost, formatTokens, RoleDot, StatusBadge } from '@/ui'
+
+/** The team that a conversation captains, live, from any of its runs. */
+export function TeamBar({ run }: { run: string }) {
+  const { status, continuedAs } = useRun(run).data ?? {}
+  const team = useTeam(run, ledTeam).data
+  if (continuedAs) return <TeamBar run={continuedAs} />
+  const { members = [], tasks = [], usage, costUsd } = team ?? {}
+  const wanted = tasks.filter((task) => task.status !== 'cancelled' && !task.followUp)
+  const done = wanted.filter((task) => task.status === 'done').length
+  const figures = [
+    wanted.length > 0 && t('Tasks done: {{done}} of {{total}}', { done, total: wanted.length }),
+    usage?.calls && t('{{tokens}} tokens', { tokens: formatTokens(tokensOf(usage)) }),
+    costUsd && formatCost(costUsd),
+  ]
+  return (
+    <section aria-label={t('Its team')} className="flex shrink-0 flex-col gap-1 border-t px-4 py-2 text-xs">
+      <div className="flex h-5 items-center gap-2">
+        <Users className="size-3.5 text-faint" />
+        {status === 'succeeded' ? <Badge>{t('At rest')}</Badge> : status && <StatusBadge status={status} />}
+        <span className="min-w-0 flex-1 truncate text-muted tabular-nums">{figures.filter(Boolean).join(' · ')}</span>
+        <a href={href({ page: 'runs', id: run })} className={cn(linkStyle, 'shrink-0')}>
+          {t('Open team')}
+        </a>
+      </div>
+      <ul aria-label={t('Members')} className="flex min-h-5 flex-wrap items-center gap-x-3">
+        {members.slice(1).map(({ name, color, status }) => (
+          <li key={name} className="flex h-5 max-w-40 items-center gap-1">
+            {status === 'running' ? <StatusBadge iconOnly status="running" /> : <RoleDot color={color} />}
+            <span className="truncate">{name}</span>
+          </li>
+        ))}
+      </ul>
+    </section>
+  )
+}
