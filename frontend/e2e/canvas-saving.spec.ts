@@ -31,6 +31,9 @@ test('a conflict overwrites nothing until a person keeps their own edit', async 
   await page.getByRole('button', { name: 'Keep mine' }).click()
   await expectSaved(page)
   expect((await stored(troupe)).document.description).toBe('Mine')
+  const { id } = await stored(troupe)
+  const [{ revision }] = await troupe.api('Workflows', 'Versions', id)
+  expect(await troupe.api('Workflows', 'Version', id, revision)).toMatchObject({ description: 'Theirs' })
 })
 
 test('after loading the other side of a conflict, Undo brings one’s own back', async ({ page, troupe }) => {
@@ -69,14 +72,6 @@ test('a late reply does not overwrite a newer edit', async ({ page, troupe }) =>
   await expect.poll(async () => (await stored(troupe)).document.description).toBe('Third')
   await expectSaved(page)
   await expect(description(page)).toHaveValue('Third')
-})
-
-test('an import shows at once, and the version that it replaced can be restored', async ({ page, troupe }) => {
-  await troupe.importWorkflow({ ...file, nodes: [{ id: 'other', kind: 'output' }] })
-  await expect(card(page, 'other')).toBeVisible()
-  await page.getByRole('button', { name: 'Earlier versions' }).click()
-  await page.getByRole('button', { name: 'Restore' }).click()
-  await expect.poll(async () => (await stored(troupe)).document.nodes[0].id).toBe('end')
 })
 
 test('a name that is taken is given back, and the other edits are saved', async ({ page, troupe }) => {

@@ -26,14 +26,15 @@ export interface Action {
   keywords?: string
   /** Left out of the palette. */
   keysOnly?: boolean
-  run: () => unknown
+  /** It gets the event when a key calls it. */
+  run: (event?: KeyboardEvent) => unknown
 }
 
 export type Table = Record<string, Action>
 
-export async function perform({ run }: Action): Promise<void> {
+export async function perform({ run }: Pick<Action, 'run'>, event?: KeyboardEvent): Promise<void> {
   try {
-    await run()
+    await run(event)
   } catch (error) {
     toast.error(error)
   }

@@ -31,13 +31,19 @@ export function useOffer(title: string, table: () => Table, watched?: Watched): 
   useEffect(() => watched?.subscribe(changed), [watched])
 }
 
-export type Offered = Action & { id: string; title: string }
+export type Offered = Action & { id: string; name: string; title: string }
 
 /** All that can be done now, in the order offered. */
 export function offered(): Offered[] {
   return useOffers
     .getState()
     .offers.flatMap(({ current: { title, table } }) =>
-      Object.entries(table()).map(([name, action]) => ({ ...action, id: `${title}/${name}`, title })),
+      Object.entries(table()).map(([name, action]) => ({ ...action, id: `${title}/${name}`, name, title })),
     )
+}
+
+/** By heading, in the order that the headings first occur. */
+export function groupsOf<T extends { title: string }>(actions: T[]): [title: string, actions: T[]][] {
+  const titles = [...new Set(actions.map(({ title }) => title))]
+  return titles.map((title) => [title, actions.filter((action) => action.title === title)])
 }

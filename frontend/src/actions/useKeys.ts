@@ -25,7 +25,7 @@ function listen(event: KeyboardEvent) {
   if (!action) return
   event.preventDefault()
   event.stopPropagation()
-  if (!action.disabled) void perform(action)
+  if (!action.disabled) void perform(action, event)
   else if (typeof action.disabled === 'string' && !event.repeat) toast.error(new Error(action.disabled))
 }
 

@@ -2,7 +2,15 @@ import { askForPath } from '@/ui/askForPath'
 import * as Desktop from '../../wailsjs/go/app/Desktop'
 import type { service } from '../../wailsjs/go/models'
 import * as Runs from '../../wailsjs/go/service/Runs'
-import { BrowserOpenURL, ClipboardGetText, ClipboardSetText, OnFileDrop, OnFileDropOff } from '../../wailsjs/runtime/runtime'
+import {
+  BrowserOpenURL,
+  ClipboardGetText,
+  ClipboardSetText,
+  EventsOn,
+  OnFileDrop,
+  OnFileDropOff,
+  Quit,
+} from '../../wailsjs/runtime/runtime'
 
 /** A file to import: the window knows its path, a browser only its bytes. */
 export type Picked = Pick<service.ImportRequest, 'path' | 'files'>
@@ -95,6 +103,14 @@ const inBrowser: Host = {
     addEventListener('drop', listen, { signal: listening.signal })
     return () => listening.abort()
   },
+}
+
+/** What only the window has. */
+export const windowOnly = {
+  setMenus: Desktop.SetMenus,
+  setWords: Desktop.SetWords,
+  onMenu: (take: (id: string) => void) => EventsOn('menu', take),
+  quit: Quit,
 }
 
 export const desktop = 'runtime' in globalThis ? inWindow : inBrowser

@@ -1,12 +1,12 @@
 import { useQuery } from '@tanstack/react-query'
 import { ReactFlowProvider } from '@xyflow/react'
-import { useEffect, useState } from 'react'
+import { lazy, Suspense, useEffect, useState } from 'react'
 import { Workflows } from '@/api'
 import { t } from '@/i18n'
 import { navigate } from '@/router'
 import { RunDialog } from '@/runs/RunDialog'
 import { DraftBanner } from '@/schedules/inEditor'
-import { Button, ErrorState, Loading } from '@/ui'
+import { Button, cn, ErrorState, Loading } from '@/ui'
 import { useShortcuts } from './editing/useActions'
 import { EditorContext, useDocument, useEditor, useEditorState } from './editing/context'
 import { type Editor, openEditor, storedOf } from './editing/editor'
@@ -16,7 +16,14 @@ import { useWantedNode } from './editing/opening'
 import { Palette } from './editing/Palette'
 import { QuickAdd } from './editing/QuickAdd'
 import { SaveTrouble } from './editing/SaveTrouble'
+import { useHistoryOpen } from './editing/views'
 import { Inspector } from './inspector/Inspector'
+import { useSourceState } from './source/source'
+import { SourceTrouble } from './source/SourceTrouble'
+
+const SourcePane = lazy(async () => ({ default: (await import('./source/SourcePane')).SourcePane }))
+const HistoryDialog = lazy(async () => ({ default: (await import('./versions/HistoryDialog')).HistoryDialog }))
+const closeHistory = () => useHistoryOpen.setState(false, true)
 
 /** `name` is a workflow's name or id. */
 export function EditorPage({ name }: { name: string }) {
@@ -79,6 +86,9 @@ function Workbench() {
   const panel = useEditorState((state) => state.panel)
   const runAsked = useEditorState((state) => state.runAsked ?? false)
   useEffect(() => () => editor.set({ runAsked: false, adding: undefined }), [editor])
+  const yaml = useSourceState(({ view }) => view)
+  const inHistory = useHistoryOpen()
+  useEffect(() => closeHistory, [])
   useShortcuts()
   useWantedNode(editor)
   return (
@@ -86,11 +96,17 @@ function Workbench() {
       <Header />
       <SaveTrouble />
       <DraftBanner />
-      <div className="flex min-h-0 flex-1">
-        <Palette />
-        <EditorCanvas />
-        {panel && <Inspector workspace={workspace} />}
+      <div className="relative flex min-h-0 flex-1">
+        {yaml === 'hidden' && <Palette />}
+        {/* Under the YAML it keeps its size and its view. */}
+        <div inert={yaml === 'alone'} className={cn('flex min-w-0 flex-1', yaml === 'alone' && 'opacity-0')}>
+          <EditorCanvas />
+        </div>
+        {yaml === 'hidden' && panel && <Inspector workspace={workspace} />}
+        <Suspense>{yaml !== 'hidden' && <SourcePane />}</Suspense>
       </div>
+      <SourceTrouble />
+      <Suspense>{inHistory && <HistoryDialog onClose={closeHistory} />}</Suspense>
       <QuickAdd />
       <RunDialog workflowId={editor.id} open={runAsked} onOpenChange={(open) => editor.set({ runAsked: open })} />
     </div>

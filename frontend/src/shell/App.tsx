@@ -1,6 +1,6 @@
 import { Tooltip } from 'radix-ui'
 import { Suspense } from 'react'
-import { useKeys } from '@/actions/useKeys'
+import { ActionsHost } from '@/actions/ActionsHost'
 import { useConnection } from '@/api/browser'
 import { AssistantHost } from '@/assistant/AssistantButton'
 import { t } from '@/i18n'
@@ -20,7 +20,6 @@ export function App() {
   const route = useRoute()
   const connection = useConnection()
   const connecting = useConnecting()
-  useKeys()
   return (
     <Tooltip.Provider delayDuration={400}>
       <div className="flex h-full">
@@ -47,6 +46,7 @@ export function App() {
         <AssistantHost />
       </div>
       {connecting && <ConnectModelDialog onClose={() => useConnecting.setState(false, true)} />}
+      <ActionsHost />
       <ImportHost />
       <PathHost />
       <ConfirmHost />

@@ -1,21 +1,26 @@
-import { Check, CircleAlert, CloudOff, CloudUpload, History, PanelRight } from 'lucide-react'
+import { Check, CircleAlert, CloudOff, CloudUpload, History } from 'lucide-react'
 import { Popover } from 'radix-ui'
 import { memo, useState } from 'react'
+import { type Action, asButton, asItem } from '@/actions'
+import { generalActions } from '@/actions/global'
 import { useWorkflows } from '@/api'
-import { plural, t } from '@/i18n'
+import { plural, t, useLanguage } from '@/i18n'
 import { href, navigate } from '@/router'
 import { Button, cn, IconButton, Menu, optionStyle, popupStyle, StatusBadge } from '@/ui'
 import { problemText } from '@/workflows/problems'
 import { titleOf } from '../graph/nodes'
+import { useSourceState } from '../source/source'
 import { useActions } from './useActions'
 import { useDocument, useEditor, useEditorState } from './context'
+import { useViewActions } from './views'
 
 export const Header = memo(function Header() {
-  const editor = useEditor()
+  useLanguage()
   const { item, button } = useActions()
   const canUndo = useEditorState(({ history }) => history.past.length > 0)
   const canRedo = useEditorState(({ history }) => history.future.length > 0)
-  const panel = useEditorState((state) => state.panel)
+  const views = useViewActions()
+  const general = generalActions()
   const { label: runLabel, ...run } = button('run')
   return (
     <header className="flex h-12 shrink-0 items-center gap-2 border-b bg-surface pr-3 pl-6">
@@ -33,19 +38,19 @@ export const Header = memo(function Header() {
         <IconButton {...button('undo')} disabled={!canUndo} />
         <IconButton {...button('redo')} disabled={!canRedo} />
         <IconButton {...button('export')} />
-        <Button variant="ghost" icon={PanelRight} aria-pressed={panel} onClick={() => editor.set({ panel: !panel })}>
-          {t('Inspector')}
-        </Button>
+        <span className="mx-1 h-4 border-l" />
+        <Toggle action={views.yaml} />
+        <Toggle action={views.inspector} />
         <Menu
           items={[
-            item('selectAll'),
-            item('copy'),
-            item('paste'),
-            item('duplicate'),
-            item('remove'),
+            asItem(views.history),
+            item('export'),
             'separator',
+            item('find'),
             item('tidy'),
-            item('fit'),
+            'separator',
+            asItem(general.palette),
+            asItem(general.shortcuts),
           ]}
         />
         <Button variant="primary" className="ml-1" {...run}>
@@ -55,6 +60,15 @@ export const Header = memo(function Header() {
     </header>
   )
 })
+
+function Toggle({ action }: { action: Action }) {
+  const { label, tooltip, ...button } = asButton(action)
+  return (
+    <Button variant="ghost" aria-pressed={action.checked} tooltip={action.keys && tooltip} {...button}>
+      {label}
+    </Button>
+  )
+}
 
 /** A name is taken whole, on Enter or on leaving it: half of one might be another workflow's. */
 function Name() {
@@ -86,7 +100,14 @@ function Name() {
 
 /** It does not spin: that would repaint the window all the while someone types. */
 function SaveStatus() {
-  const status = useEditorState(({ save }) => save.status)
+  const stored = useEditorState(({ save }) => save.status)
+  const typed = useSourceState((source) => source.status)
+  const status = {
+    taken: stored,
+    typing: stored === 'saved' ? 'saving' : stored,
+    refused: 'failed',
+    overtaken: 'failed',
+  }[typed]
   const fine = status === 'saved' || status === 'saving'
   const Icon = status === 'saved' ? Check : fine ? CloudUpload : CloudOff
   return (

@@ -13,6 +13,12 @@ async function saveAsNew({ id, document }: Editor) {
   navigate({ page: 'workflows', name: made.id }, { replace: true })
 }
 
+/** The other version goes into the history first. */
+async function keepMine(editor: Editor) {
+  await Workflows.KeepBeforeOverwrite(editor.id)
+  editor.autosave.resolve('mine')
+}
+
 /** Says why the edits are not saved, and offers the ways on. */
 export function SaveTrouble() {
   const editor = useEditor()
@@ -53,7 +59,7 @@ export function SaveTrouble() {
           <Button size="sm" onClick={() => editor.autosave.resolve('theirs')}>
             {t('Load the other version')}
           </Button>
-          <Button size="sm" onClick={() => editor.autosave.resolve('mine')}>
+          <Button size="sm" onClick={() => keepMine(editor).catch(toast.error)}>
             {t('Keep mine')}
           </Button>
         </div>

@@ -30,6 +30,8 @@ export const sameDocument = (a: Document, b: Document) => replaceEqualDeep(a, b)
 
 /** Saves the newest document, one request at a time. A reply never changes the document being edited. */
 export class Autosave {
+  /** Brings in edits that are not in the document yet, and tells whether it could. */
+  first: (() => Promise<boolean>) | undefined
   private state: SaveState = { status: 'saved' }
   private unsaved: Document | undefined
   /** Sent with no reply, so any of them may be what is stored. */
@@ -64,6 +66,11 @@ export class Autosave {
 
   /** Saves now, and tells whether everything is stored. */
   async flush(): Promise<boolean> {
+    const whole = this.first ? await this.first() : true
+    return (await this.drain()) && whole
+  }
+
+  private async drain(): Promise<boolean> {
     clearTimeout(this.timer)
     do {
       this.inFlight ??= this.send().finally(() => (this.inFlight = undefined))
@@ -88,7 +95,7 @@ export class Autosave {
     }
     this.stored = this.state.theirs
     this.enter({ status: 'saving' })
-    void this.flush()
+    void this.drain()
   }
 
   /** Whether it holds something unsaved, or else just what is stored at that revision. */
@@ -168,7 +175,7 @@ export class Autosave {
 
   private saveIn(ms: number | undefined): void {
     clearTimeout(this.timer)
-    this.timer = setTimeout(() => void this.flush(), ms)
+    this.timer = setTimeout(() => void this.drain(), ms)
   }
 
   private enter(state: SaveState): void {

@@ -3,6 +3,7 @@ import { t } from '@/i18n'
 import { useView } from '../board/useView'
 import { actionsOf } from './actions'
 import { useEditor } from './context'
+import { useViewActions } from './views'
 
 /** Gives an action as a menu's item, or as an icon button's props. */
 export function useActions() {
@@ -14,5 +15,6 @@ export function useActions() {
 export function useShortcuts(): void {
   const editor = useEditor()
   const view = useView()
-  useOffer(t('Editor'), () => actionsOf(editor, view), editor.store)
+  const views = useViewActions()
+  useOffer(t('Editor'), () => ({ ...views, ...actionsOf(editor, view) }), editor.store)
 }
