@@ -169,16 +169,17 @@ test('the list is live, filters, and deletes only what has ended', async ({ page
   await expect(rows).toHaveText([/Quick/])
 })
 
-test('older runs come a page at a time', async ({ page, troupe }) => {
+test('the list scrolls to the oldest run, and renders only what is in sight', async ({ page, troupe }) => {
   const workflow = await troupe.importWorkflow({
     troupe: 1,
     name: 'Quick',
     nodes: [{ id: 'out', kind: 'output', value: 1 }],
   })
-  for (let n = 0; n < 55; n++) await troupe.api('Runs', 'Start', { workflow, accept: true })
+  for (let n = 0; n < 120; n++) await troupe.api('Runs', 'Start', { workflow, accept: true })
   await troupe.open('#/runs')
-  await expect(page.locator('tbody tr')).toHaveCount(50)
-  await button(page, 'Show older runs').click()
-  await expect(page.locator('tbody tr')).toHaveCount(55)
-  await expect(button(page, 'Show older runs')).toBeHidden()
+  await expect(page.locator('header')).toContainText('120 runs')
+  await page.locator('tbody a').first().hover()
+  await page.mouse.wheel(0, 1e5)
+  await expect(page.locator('tr[aria-rowindex="121"]')).toBeInViewport()
+  expect(await page.locator('tbody tr').count()).toBeLessThan(40)
 })

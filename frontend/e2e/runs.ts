@@ -1,5 +1,6 @@
 import type { Page } from '@playwright/test'
 import { readFileSync } from 'node:fs'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { expect, type Troupe } from './fixtures'
 
 /** Imports a workflow, starts it in the test's folder and opens its run. Gives the run's id. */
@@ -7,6 +8,15 @@ export async function startRun(troupe: Troupe, file: string | object, inputs = {
   const workflow = await troupe.importWorkflow(file)
   const id = await troupe.api<string>('Runs', 'Start', { workflow, inputs, workspace: troupe.folder, accept: true })
   await troupe.open(`#/runs/${id}`)
+  return id
+}
+
+/** Runs a stored workflow, unwatched, until it succeeds. Gives the run's id. */
+export async function finishRun(troupe: Troupe, workflow: string, inputs = {}) {
+  const id = await troupe.api<string>('Runs', 'Start', { workflow, inputs, accept: true })
+  const status = async () => (await troupe.api<{ status: string }>('Runs', 'WithoutValues', id)).status
+  while ((await status()) === 'running') await sleep(20)
+  if ((await status()) !== 'succeeded') throw new Error(`The run ended as ${await status()}.`)
   return id
 }
 

@@ -2,10 +2,11 @@ import { useMemo, useSyncExternalStore } from 'react'
 
 export type Route =
   | { page: 'workflows'; name?: string }
-  | { page: 'runs'; id?: string; step?: string }
+  | { page: 'runs'; id?: string; step?: string; against?: string }
   | { page: 'board'; id?: string }
   | { page: 'inbox' }
   | { page: 'schedules' }
+  | { page: 'usage' }
   | { page: 'roles'; name?: string }
   | { page: 'settings'; section?: string }
 
@@ -24,12 +25,14 @@ export function parseRoute(hash: string): Route {
   switch (page) {
     case 'runs': {
       const [id, query] = (rest ?? '').split('?')
-      return { page, id: id ? decode(id) : undefined, step: new URLSearchParams(query).get('step') ?? undefined }
+      const { step, against } = Object.fromEntries(new URLSearchParams(query))
+      return { page, id: id ? decode(id) : undefined, step, against }
     }
     case 'board':
       return { page, id: part }
     case 'inbox':
     case 'schedules':
+    case 'usage':
       return { page }
     case 'roles':
       return { page, name: part }
@@ -41,9 +44,10 @@ export function parseRoute(hash: string): Route {
 }
 
 export function href(route: Route): string {
-  const { page, name, id, section, step }: Record<string, string | undefined> = route
+  const { page, name, id, section, step, against }: Record<string, string | undefined> = route
   const part = name ?? id ?? section
-  return `#/${page}${part ? `/${encodeURIComponent(part)}` : ''}${step ? `?${new URLSearchParams({ step })}` : ''}`
+  const query = step ? new URLSearchParams({ step }) : against && new URLSearchParams({ against })
+  return `#/${page}${part ? `/${encodeURIComponent(part)}` : ''}${query ? `?${query}` : ''}`
 }
 
 /** With `replace`, Back skips the present address. */

@@ -5,7 +5,7 @@ import { createStore } from 'zustand'
 import type { workflow } from '@/api'
 import { t } from '@/i18n'
 import { isLive, useRun, useSnapshot } from '@/runs/queries'
-import { teamOfTask } from '@/team/queries'
+import { openingPlace, teamOfTask } from '@/team/queries'
 import { TeamView } from '@/team/TeamView'
 import { Button, ErrorState, Loading } from '@/ui'
 import { Board } from './board/Board'
@@ -36,7 +36,10 @@ export function RunCanvas(props: Props) {
 /** Chooses the workflow and the rounds to show. A selection takes both to its step, and they stay when it is cleared. */
 function Sheets({ snapshot, top, ...props }: Props & { snapshot: workflow.Snapshot; top: Document }) {
   const { selected, onSelect } = props
-  const [place, setPlace] = useState<{ for?: string; within: string; picked: Rounds }>({ within: '', picked: {} })
+  const [place, setPlace] = useState<{ for?: string; within: string; picked: Rounds }>({
+    within: openingPlace(top),
+    picked: {},
+  })
   const { sheets, sheet, id, team: outermost } = locate(snapshot, top, place.within)
   const team = outermost && (place.within === outermost ? outermost : teamOfTask(place.within))
   if (selected !== place.for) {

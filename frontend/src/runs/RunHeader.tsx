@@ -1,35 +1,48 @@
-import { useMutation } from '@tanstack/react-query'
-import { FileCode, FileText, Pencil, RotateCw, Square, SquareKanban, Trash2 } from 'lucide-react'
+import { Pencil } from 'lucide-react'
 import { useState } from 'react'
-import { Runs, type service, useWorkflows } from '@/api'
-import { useDeliverAgain } from '@/deliver/draft'
+import { type Action, asButton, asItem } from '@/actions'
+import type { service } from '@/api'
 import { t } from '@/i18n'
-import { href, navigate } from '@/router'
-import { Button, formatCost, formatTokens, Menu, Notice, PageHeader, StatusBadge, saveAs, toast } from '@/ui'
-import { deleteRun } from './deleteRun'
+import { href } from '@/router'
+import {
+  Badge,
+  Button,
+  type ButtonProps,
+  formatCost,
+  formatTokens,
+  IconButton,
+  Menu,
+  Notice,
+  PageHeader,
+  StatusBadge,
+} from '@/ui'
+import { ChooseRun } from './compare/ChooseRun'
 import { cacheHits, Elapsed, tokenDetail, tokensOf } from './parts/figures'
 import { linkStyle } from './parts/Section'
 import { isLive } from './queries'
-import { Continue } from './resume/Continue'
+import { ResumeDialog } from './resume/ResumeDialog'
 import { RunDialog } from './RunDialog'
+import { type RunDialogName, useRunActions } from './useRunActions'
 
 export function RunHeader({ run }: { run: service.RunDetail }) {
-  // The workflow may have been renamed or deleted since.
-  const workflow = useWorkflows().data?.find(({ id }) => id === run.workflowId)
-  const deliverAgain = useDeliverAgain(run)
-  const gone =
-    !workflow &&
-    !deliverAgain &&
-    (run.workflowId ? t('Its workflow has been deleted.') : t('It was run from a file or a card.'))
-  const [again, setAgain] = useState(false)
-  const stop = useMutation({ mutationFn: () => Runs.Cancel(run.id), onError: toast.error })
-  const exportAs = (format: string) => () => Runs.Export(run.id, format).then(saveAs).catch(toast.error)
-  const remove = async () => (await deleteRun(run)) && navigate({ page: 'runs' }, { replace: true })
+  const [dialog, setDialog] = useState<RunDialogName>()
+  const { actions, workflow, stopping } = useRunActions(run, setDialog)
+  const close = () => setDialog(undefined)
+  const trial = run.trigger === 'trial'
   return (
     <>
       <PageHeader
         parent={{ label: t('Runs'), href: href({ page: 'runs' }) }}
-        title={run.workflow}
+        title={
+          <>
+            {run.workflow}
+            {run.title && (
+              <span title={run.title} className="ml-2 font-normal text-muted">
+                {run.title}
+              </span>
+            )}
+          </>
+        }
         detail={<Figures run={run} />}
         actions={
           <>
@@ -43,35 +56,51 @@ export function RunHeader({ run }: { run: service.RunDetail }) {
                 {t('Edit workflow')}
               </a>
             )}
+            <IconButton {...asButton(actions.compare)} />
             {isLive(run.status) ? (
-              <Button icon={Square} busy={stop.isPending} onClick={() => stop.mutate()}>
-                {t('Stop')}
-              </Button>
+              <Command action={actions.stop} busy={stopping} />
             ) : (
-              <Button icon={RotateCw} disabled={gone} onClick={deliverAgain ?? (() => setAgain(true))}>
-                {t('Run again')}
-              </Button>
+              !trial && <Command action={actions.again} />
             )}
-            <Continue run={run} />
+            {!actions.continue.disabled && <Command action={actions.continue} variant="primary" />}
             <Menu
               items={[
-                {
-                  label: t('Show on the Board'),
-                  icon: SquareKanban,
-                  onSelect: () => navigate({ page: 'board', id: run.id }),
-                },
-                { label: t('Export as HTML'), icon: FileCode, onSelect: exportAs('html') },
-                { label: t('Export as Markdown'), icon: FileText, onSelect: exportAs('markdown') },
+                ...[actions.board, actions.html, actions.markdown].map(asItem),
                 'separator',
-                { label: t('Delete run'), icon: Trash2, danger: true, disabled: run.undeletable, onSelect: remove },
+                { ...asItem(actions.delete), danger: true },
               ]}
             />
           </>
         }
       />
+      {trial && (
+        <Notice className={strip}>
+          {t('A trial from the editor. It may have run only a part of the workflow, and it wrote no state.')}
+        </Notice>
+      )}
       <Lineage run={run} />
-      {workflow && <RunDialog workflowId={workflow.id} inputs={run.inputs} open={again} onOpenChange={setAgain} />}
+      {workflow && (
+        <RunDialog
+          workflowId={workflow.id}
+          inputs={run.inputs}
+          open={dialog === 'again'}
+          onOpenChange={(open) => setDialog(open ? 'again' : undefined)}
+        />
+      )}
+      {dialog === 'continue' && <ResumeDialog run={run} onClose={close} />}
+      {dialog === 'compare' && <ChooseRun run={run} onClose={close} />}
     </>
+  )
+}
+
+const strip = 'shrink-0 rounded-none border-b bg-canvas px-6 py-1.5'
+
+function Command({ action, ...button }: ButtonProps & { action: Action }) {
+  const { label, icon, disabled, onClick } = asButton(action)
+  return (
+    <Button {...button} {...{ icon, disabled, onClick }}>
+      {label}
+    </Button>
   )
 }
 
@@ -79,6 +108,7 @@ function Figures({ run }: { run: service.RunDetail }) {
   const { usage } = run
   return (
     <>
+      {run.trigger === 'trial' && <Badge>{t('Trial')}</Badge>}
       <span role="status" aria-label={t('Status')} className="flex shrink-0">
         <StatusBadge status={run.status} />
       </span>
@@ -107,7 +137,7 @@ function Lineage({ run: { resumedFrom, continuedAs } }: { run: service.RunDetail
     )
   return (
     (resumedFrom || continuedAs) && (
-      <Notice className="shrink-0 rounded-none border-b bg-canvas px-6 py-1.5">
+      <Notice className={strip}>
         <span className="flex gap-4">
           {continuedAs ? t('This run has been continued.') : t('This run continues an earlier one.')}
           {link(resumedFrom, t('Open the earlier run'))}

@@ -1,4 +1,4 @@
-import { useInfiniteQuery, useQuery } from '@tanstack/react-query'
+import { keepPreviousData, useInfiniteQuery, useQuery } from '@tanstack/react-query'
 import { Runs, type service } from '@/api'
 
 export const isLive = (status: string) => status === 'running' || status === 'waiting'
@@ -7,8 +7,27 @@ const isSettled = (status?: string) => ['succeeded', 'failed', 'cancelled', 'ski
 export const canContinue = ({ status, continuedAs }: service.RunSummary) =>
   !isLive(status) && status !== 'succeeded' && !continuedAs
 
+/** Inputs and output may be huge, so they are read again only when the status changes. */
 export const useRun = (id: string) =>
-  useQuery({ queryKey: [`run:${id}`], queryFn: () => Runs.Get(id), meta: { topics: ['runs'] } })
+  useQuery({
+    queryKey: [`run:${id}`],
+    meta: { topics: ['runs'] },
+    async queryFn({ client, queryKey }): Promise<service.RunDetail> {
+      const had = client.getQueryData<service.RunDetail>(queryKey)
+      const now = had && (await Runs.WithoutValues(id))
+      return had && now?.status === had.status ? { ...now, inputs: had.inputs, output: had.output } : Runs.Get(id)
+    },
+  })
+
+/** Something that is worked out from all of a run's steps. It follows a live run about once a second, not at each change. */
+export const useOverview = <T>(run: service.RunSummary, name: string, read: (id: string) => Promise<T>) =>
+  useQuery({
+    queryKey: [name, run.id, run.status],
+    queryFn: () => read(run.id),
+    refetchInterval: isLive(run.status) && 1000,
+    placeholderData: keepPreviousData,
+    gcTime: 0,
+  })
 
 /** A snapshot never changes, so its key names no topic. */
 export const useSnapshot = (run: string) =>
@@ -35,7 +54,8 @@ export function useGraphSteps(run: string, graph: string) {
       if (had && !cards?.length) return had
       const byPath = new Map([...(had?.cards ?? []), ...(cards ?? [])].map((card) => [card.path, card]))
       const began = ({ startedAt, endedAt }: service.Card) => Date.parse(startedAt ?? endedAt) || Number.MAX_VALUE
-      return { cards: [...byPath.values()].sort((a, b) => began(a) - began(b)), version }
+      const timed = [...byPath.values()].map((card) => [began(card), card] as const)
+      return { cards: timed.sort(([a], [b]) => a - b).map(([, card]) => card), version }
     },
   })
 }

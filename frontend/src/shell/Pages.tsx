@@ -1,10 +1,12 @@
 import { lazy } from 'react'
 import type { Route } from '@/router'
+import { WorkflowsPage } from '@/workflows/WorkflowsPage'
 
-const WorkflowsPage = lazy(async () => ({ default: (await import('@/workflows/WorkflowsPage')).WorkflowsPage }))
 const EditorPage = lazy(async () => ({ default: (await import('@/canvas/EditorPage')).EditorPage }))
 const RunsPage = lazy(async () => ({ default: (await import('@/runs/RunsPage')).RunsPage }))
 const RunPage = lazy(async () => ({ default: (await import('@/runs/RunPage')).RunPage }))
+const ComparePage = lazy(async () => ({ default: (await import('@/runs/compare/ComparePage')).ComparePage }))
+const UsagePage = lazy(async () => ({ default: (await import('@/usage/UsagePage')).UsagePage }))
 const BoardPage = lazy(async () => ({ default: (await import('@/board/BoardPage')).BoardPage }))
 const InboxPage = lazy(async () => ({ default: (await import('@/inbox/InboxPage')).InboxPage }))
 const SchedulesPage = lazy(async () => ({ default: (await import('@/schedules/SchedulesPage')).SchedulesPage }))
@@ -16,6 +18,7 @@ export function CurrentPage({ route }: { route: Route }) {
     case 'workflows':
       return route.name ? <EditorPage name={route.name} /> : <WorkflowsPage />
     case 'runs':
+      if (route.id && route.against) return <ComparePage a={route.against} b={route.id} />
       return route.id ? <RunPage key={route.id} id={route.id} step={route.step} /> : <RunsPage />
     case 'board':
       return <BoardPage run={route.id} />
@@ -23,6 +26,8 @@ export function CurrentPage({ route }: { route: Route }) {
       return <InboxPage />
     case 'schedules':
       return <SchedulesPage />
+    case 'usage':
+      return <UsagePage />
     case 'roles':
       return <RolesPage name={route.name} />
     case 'settings':

@@ -1,4 +1,5 @@
-import { CalendarClock, Drama, History, Inbox, type LucideIcon, Settings, SquareKanban, Workflow } from 'lucide-react'
+import { type LucideIcon, Settings } from 'lucide-react'
+import { pages } from '@/actions/places'
 import { useInbox } from '@/api'
 import { AssistantButton } from '@/assistant/AssistantButton'
 import { plural, t } from '@/i18n'
@@ -9,6 +10,7 @@ export function Rail({ current }: { current: Route['page'] }) {
   const waiting = useInbox().data?.length ?? 0
   const link = (page: Route['page'], Icon: LucideIcon, label: string, count = 0) => (
     <a
+      key={page}
       href={href({ page })}
       draggable={false}
       aria-current={page === current ? 'page' : undefined}
@@ -39,12 +41,7 @@ export function Rail({ current }: { current: Route['page'] }) {
       className="flex w-[72px] shrink-0 flex-col items-center gap-2 border-r pb-2 select-none"
     >
       <img src="/icon.svg" alt={t('Troupe')} draggable={false} className="my-3 size-6" />
-      {link('workflows', Workflow, t('Workflows'))}
-      {link('runs', History, t('Runs'))}
-      {link('board', SquareKanban, t('Board'))}
-      {link('inbox', Inbox, t('Inbox'), waiting)}
-      {link('schedules', CalendarClock, t('Schedules'))}
-      {link('roles', Drama, t('Roles'))}
+      {pages().map(({ page, icon, label }) => link(page, icon, label, page === 'inbox' ? waiting : 0))}
       <div className="flex-1" />
       <AssistantButton />
       {link('settings', Settings, t('Settings'))}

@@ -1,6 +1,6 @@
 import { ChevronRight } from 'lucide-react'
-import { useMemo, useState } from 'react'
-import { plural, t } from '@/i18n'
+import { memo, useMemo, useState } from 'react'
+import { plural, t, useLanguage } from '@/i18n'
 import { Button } from './Button'
 import { cn } from './cn'
 import { CopyButton } from './CopyButton'
@@ -9,24 +9,36 @@ import { Markdown } from './Markdown'
 
 const page = 100
 
+/** A value as it is copied or saved. */
+export const textOf = (value: unknown) => (typeof value === 'string' ? value : JSON.stringify(value ?? null, null, 2))
+
+interface Props {
+  value: unknown
+  /** Shows it as it would be copied. */
+  plain?: boolean
+  /** What a text holds as JSON, to be shown in its place. */
+  tree?: unknown
+  className?: string
+}
+
 /** Any JSON value: text as Markdown, the rest as a tree. Only what is unfolded is laid out, so size costs nothing. */
-export function ValueView({ value, className }: { value: unknown; className?: string }) {
-  const isText = typeof value === 'string'
+export const ValueView = memo(function ValueView({ value, plain, tree, className }: Props) {
+  useLanguage()
   return (
     <div className={cn('flex min-w-0 items-start rounded-lg border bg-sunken', className)}>
       <div className="min-w-0 flex-1 py-2 pl-3">
-        {isText && value !== '' ? (
+        {typeof value === 'string' && value !== '' && !plain && !tree ? (
           <Markdown text={value} />
         ) : (
           <div className="font-mono text-xs leading-5">
-            <Entry value={value} room={60} />
+            {plain ? <LongText text={textOf(value)} /> : <Entry value={tree ?? value} room={60} />}
           </div>
         )}
       </div>
-      <CopyButton className="sticky top-1 m-1" text={() => (isText ? value : JSON.stringify(value ?? null, null, 2))} />
+      <CopyButton className="sticky top-1 m-1" text={() => textOf(value)} />
     </div>
   )
-}
+})
 
 /** `room` is roughly how many rows an entry may unfold by itself. */
 function Entry({ name, value, room }: { name?: string; value: unknown; room: number }) {

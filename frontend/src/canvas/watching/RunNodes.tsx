@@ -2,10 +2,11 @@ import type { EdgeProps, NodeProps } from '@xyflow/react'
 import { ArrowRight } from 'lucide-react'
 import { memo } from 'react'
 import { type service, useTail } from '@/api'
-import { plural, t } from '@/i18n'
+import { plural, said, t, useLanguage } from '@/i18n'
 import { Elapsed, tokensOf } from '@/runs/parts/figures'
+import { standIn, StepStatus } from '@/runs/parts/StepStatus'
 import { useTeam } from '@/team/queries'
-import { Badge, cn, formatTokens, StatusBadge, tones } from '@/ui'
+import { Badge, cn, formatTokens, tones } from '@/ui'
 import { CardFrame, LoopFrame, NoteFrame } from '../board/Card'
 import { GateRow, RoleRow, TextRow } from '../board/CardRows'
 import type { FlowEdge, FlowNode } from '../board/elements'
@@ -25,10 +26,13 @@ const useCard = (id: string) => useShown(({ cards }) => cards.get(id))
 const takenPort = (card?: Card) => (card?.status === 'succeeded' ? (card.port ?? '') : undefined)
 
 function StepCard({ node, selected }: { node: Node; selected: boolean }) {
+  useLanguage()
   const { document, defaultModel } = useWatch()
   const card = useCard(node.id)
   const role = document.roles?.find(({ name }) => name === node.role)
-  const assurance = useShown(({ assurances }) => (card?.status === 'succeeded' ? assurances.get(card.path) : undefined))
+  const assurance = useShown(({ assurances }) =>
+    card?.status === 'succeeded' && !standIn(card) ? assurances.get(card.path) : undefined,
+  )
   const verdict = card && verdictOf(card, assurance)
   return (
     <CardFrame
@@ -38,14 +42,14 @@ function StepCard({ node, selected }: { node: Node; selected: boolean }) {
       color={role?.color}
       outline={outlineOf(card)}
       taken={takenPort(card)}
-      mark={<StatusBadge iconOnly status={card?.status} />}
+      mark={<StepStatus iconOnly step={card} />}
       foot={<Foot node={node} card={card} assurance={assurance} />}
     >
       {callsModels(node) && (
         <RoleRow
           name={node.role}
           color={role?.color}
-          model={card?.model ?? node.model ?? role?.model ?? defaultModel}
+          model={card?.model ?? (standIn(card) ? t('No model ran') : (node.model ?? role?.model ?? defaultModel))}
         />
       )}
       {card?.status === 'running' ? <Tail node={node} path={card.path} /> : <Outcome node={node} card={card} />}
@@ -74,8 +78,8 @@ function Tail({ node, path }: { node: Node; path: string }) {
 }
 
 function Outcome({ node, card }: { node: Node; card?: Card }) {
-  if (card?.error) return <TextRow text={card.error.message} className="text-danger" />
-  if (neverRan(card) && card?.why) return <TextRow text={card.why} className="text-faint" />
+  if (card?.error) return <TextRow text={said(card.error.message)} className="text-danger" />
+  if (neverRan(card) && card?.why) return <TextRow text={said(card.why)} className="text-faint" />
   // A branch passes its input on, so its condition says more than its output.
   if (card?.preview && !card.port) return <TextRow text={plainPreview(card.preview)} className="text-fg" />
   return <TextRow {...summaryOf(node)} />
@@ -84,10 +88,10 @@ function Outcome({ node, card }: { node: Node; card?: Card }) {
 function Facts({ card, wordless }: { card?: Card; wordless?: boolean }) {
   const { ended } = useWatch()
   const tokens = card ? tokensOf(card.usage) : 0
-  const timed = card?.startedAt && !card.reused && (card.endedAt || card.status === 'running')
+  const timed = card?.startedAt && !card.reused && !standIn(card) && (card.endedAt || card.status === 'running')
   return (
     <span className="truncate text-2xs font-normal text-faint tabular-nums *:not-first:before:content-['_·_']">
-      {card?.reused ? (
+      {card?.reused && !card.pinned ? (
         <span>{t('Reused')}</span>
       ) : (
         !wordless && (
@@ -103,7 +107,9 @@ function Facts({ card, wordless }: { card?: Card; wordless?: boolean }) {
       )}
       {tokens > 0 && (
         <span>
-          {t(card?.children ? 'captain: {{tokens}} tokens' : '{{tokens}} tokens', { tokens: formatTokens(tokens) })}
+          {card?.children
+            ? t('captain: {{tokens}} tokens', { tokens: formatTokens(tokens) })
+            : t('{{tokens}} tokens', { tokens: formatTokens(tokens) })}
         </span>
       )}
     </span>
@@ -163,16 +169,21 @@ function SentBack({ card }: { card: Card }) {
 }
 
 function StepLoop({ node, selected }: { node: Node; selected: boolean }) {
+  useLanguage()
   const card = useCard(node.id)
   const mark = (
     <>
-      <Facts card={card} wordless={card?.status === 'succeeded'} />
-      <StatusBadge iconOnly status={card?.status} />
+      <Facts card={card} wordless={card?.status === 'succeeded' && !standIn(card)} />
+      <StepStatus iconOnly step={card} />
     </>
   )
   const idle =
-    card?.error?.message ??
-    (neverRan(card) ? card?.why : card?.status === 'succeeded' ? t('It had no rounds.') : summaryOf(node).text)
+    said(card?.error?.message ?? '') ||
+    (neverRan(card)
+      ? said(card?.why ?? '')
+      : card?.status === 'succeeded' && !card.disabled && !card.pinned
+        ? t('It had no rounds.')
+        : summaryOf(node).text)
   return (
     <LoopFrame
       node={node}

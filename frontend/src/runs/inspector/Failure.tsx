@@ -1,7 +1,7 @@
 import { CircleX } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { workflow } from '@/api'
-import { t } from '@/i18n'
+import { said, t } from '@/i18n'
 import { LongText } from '@/ui'
 
 function heading(kind: string, step: string | undefined): string {
@@ -34,7 +34,7 @@ export function Failure({ failure, step, children }: Props) {
         <CircleX />
         {heading(failure.kind, step)}
       </h3>
-      <LongText text={failure.message} page={1500} />
+      <LongText text={said(failure.message)} page={1500} />
       <div className="flex flex-wrap items-center gap-2 empty:hidden">{children}</div>
     </div>
   )

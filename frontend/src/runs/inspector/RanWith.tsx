@@ -1,5 +1,5 @@
 import type { workflow } from '@/api'
-import { t } from '@/i18n'
+import { roleLabel, t } from '@/i18n'
 import { toolPresets } from '@/roles/presets'
 import { LongText, RoleDot } from '@/ui'
 import { Facts } from '../parts/Section'
@@ -11,7 +11,7 @@ export function RanWith({ ranWith }: { ranWith: workflow.RanWith }) {
   const named = role && (
     <span className="flex items-center gap-1.5">
       <RoleDot color={color} />
-      {role}
+      {roleLabel(role)}
     </span>
   )
   return (

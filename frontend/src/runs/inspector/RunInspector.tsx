@@ -1,23 +1,30 @@
 import { CirclePause } from 'lucide-react'
 import type { service, workflow } from '@/api'
-import { plural, t } from '@/i18n'
+import { plural, roleLabel, said, t } from '@/i18n'
 import { href } from '@/router'
-import { Badge, Button, CopyButton, formatCost, formatDateTime, formatTokens, Notice, ValueView } from '@/ui'
+import { Badge, Button, CopyButton, formatCost, formatDateTime, formatTokens, Notice } from '@/ui'
 import { assuranceLook, assurances } from '../evidence/Assurance'
 import { cacheHits, tokenDetail, tokensOf } from '../parts/figures'
 import { Facts, Fold, linkStyle, Section } from '../parts/Section'
+import { ValueSection } from '../parts/ValueSection'
 import { useAssurances, useGraphSteps } from '../queries'
 import { Continue } from '../resume/Continue'
 import { navigateToStep, roundsOf, useStepTitle } from '../selection'
 import { Failure } from './Failure'
 import { Files } from './Files'
 import { Panel } from './Panel'
+import { Progress } from './Progress'
 import { Waiting } from './Waiting'
 
 export function RunInspector({ run }: { run: service.RunDetail }) {
   const { id, status, error } = run
   const inputs = Object.entries(run.inputs ?? {})
-  const triggers: Record<string, string> = { manual: t('By hand'), schedule: t('A schedule'), webhook: t('A webhook') }
+  const triggers: Record<string, string> = {
+    manual: t('By hand'),
+    schedule: t('A schedule'),
+    webhook: t('A webhook'),
+    trial: t('A trial from the editor'),
+  }
   const copyable = (text: string, label: string) => (
     <span className="flex items-start gap-1">
       <span className="min-w-0 flex-1 font-mono text-xs leading-5">{text}</span>
@@ -32,21 +39,16 @@ export function RunInspector({ run }: { run: service.RunDetail }) {
         <Waiting run={id} />
         {status === 'running' && <p className="text-muted">{t('Select a step to watch it work.')}</p>}
         {(status === 'succeeded' || run.output != null) && (
-          <Section title={t('Output')}>
-            <ValueView value={run.output} />
-          </Section>
+          <ValueSection title={t('Output')} name={run.workflow} value={run.output} />
         )}
         {run.files?.length > 0 && (
           <Section title={t('Files')}>
             <Files run={id} files={run.files} />
           </Section>
         )}
+        <Progress run={run} />
         <Assurances run={run} />
-        {inputs.length > 0 && (
-          <Section title={t('Inputs')}>
-            <ValueView value={run.inputs} />
-          </Section>
-        )}
+        {inputs.length > 0 && <ValueSection title={t('Inputs')} name="inputs" value={run.inputs} />}
         {run.roles?.length > 0 && <UsageByRole roles={run.roles} />}
         <Section title={t('Details')}>
           <Facts
@@ -87,7 +89,7 @@ function Unfinished({ run }: { run: service.RunDetail }) {
         <CirclePause />
         {run.status === 'cancelled' ? t('This run was stopped') : t('Troupe closed before this run had ended')}
       </h3>
-      {run.error && <p className="wrap-anywhere">{run.error.message}</p>}
+      {run.error && <p className="wrap-anywhere">{said(run.error.message)}</p>}
       <p className="text-muted">{t('What it had finished is kept, and is not paid for again.')}</p>
       <Continue run={run} size="sm" />
     </div>
@@ -150,7 +152,7 @@ function UsageByRole({ roles }: { roles: service.RoleUsage[] }) {
           {roles.map(({ role, model, usage, costUsd }) => (
             <tr key={`${role} ${model}`} className="border-t align-top *:py-1.5 *:not-first:pl-3">
               <td className="w-full text-left wrap-anywhere">
-                {role || t('No role')}
+                {roleLabel(role) || t('No role')}
                 <span className="block text-xs text-faint">{model}</span>
               </td>
               <td>{usage.calls.toLocaleString()}</td>

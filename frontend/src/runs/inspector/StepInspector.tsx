@@ -2,10 +2,11 @@ import { useMutation } from '@tanstack/react-query'
 import { ArrowLeft, CircleDashed, RotateCcw, Undo2 } from 'lucide-react'
 import { useState } from 'react'
 import { Runs, type service } from '@/api'
-import { t } from '@/i18n'
-import { Button, confirm, EmptyState, ErrorState, IconButton, Loading, Notice, Refusal, StatusBadge, Tabs } from '@/ui'
+import { said, t } from '@/i18n'
+import { Button, confirm, EmptyState, ErrorState, IconButton, Loading, Notice, Refusal, Tabs } from '@/ui'
 import { Changes } from '../evidence/Changes'
 import { Rounds } from '../evidence/Rounds'
+import { StepStatus } from '../parts/StepStatus'
 import { isLive, useAssurances, useStep } from '../queries'
 import { ResumeDialog } from '../resume/ResumeDialog'
 import { navigateToStep, useStepTitle } from '../selection'
@@ -22,10 +23,10 @@ export function StepInspector({ run, path }: { run: service.RunDetail; path: str
     <IconButton size="sm" icon={ArrowLeft} label={t('Back to the run')} onClick={() => navigateToStep(run.id)} />
   )
   return (
-    <Panel title={title} before={back} after={step && <StatusBadge status={step.status} />}>
+    <Panel title={title} before={back} after={step && <StepStatus step={step} />}>
       {step?.status === 'pending' ? (
         <EmptyState icon={CircleDashed} title={live ? t('Not started yet') : t('This step never started')}>
-          {step.why ||
+          {said(step.why ?? '') ||
             (live ? t('It starts once the steps that it depends on have ended.') : t('The run ended before its turn.'))}
         </EmptyState>
       ) : step ? (

@@ -1,12 +1,15 @@
 import { useState } from 'react'
 import type { service } from '@/api'
 import { t } from '@/i18n'
+import { href } from '@/router'
 import { WhyItRan } from '@/team/WhyItRan'
-import { formatCost, formatDateTime, formatTokens, Notice, Select, ValueView } from '@/ui'
+import { cn, formatCost, formatDateTime, formatTokens, Notice, Select } from '@/ui'
 import { Assurance } from '../evidence/Assurance'
 import { cacheHits, Elapsed, tokenDetail, tokensOf } from '../parts/figures'
 import { Output } from '../parts/Output'
-import { Facts, Section } from '../parts/Section'
+import { Facts, linkStyle, Section } from '../parts/Section'
+import { standIn } from '../parts/StepStatus'
+import { ValueSection } from '../parts/ValueSection'
 import { Continue } from '../resume/Continue'
 import { stepTitle } from '../selection'
 import { ChildRows } from '../timeline/Rows'
@@ -31,6 +34,7 @@ export function StepOverview({ run, step, assurance }: Props) {
     reply: t('Replied'),
   }
   const called = usage.calls > 0
+  const stood = standIn(step)
   return (
     <div className="flex flex-col gap-6 p-4">
       {step.error && (
@@ -39,8 +43,21 @@ export function StepOverview({ run, step, assurance }: Props) {
         </Failure>
       )}
       <Waiting run={run.id} step={path} />
-      {step.reused && <Notice>{t('Reused from an earlier run, at no cost.')}</Notice>}
-      {step.why && (
+      {stood ? (
+        <Notice>{stood.meaning}</Notice>
+      ) : (
+        step.reused && (
+          <Notice>
+            {t('Reused from an earlier run, at no cost.')}{' '}
+            {step.keptFrom && (
+              <a href={href({ page: 'runs', id: step.keptFrom, step: path })} className={cn(linkStyle, 'underline')}>
+                {t('Open the earlier run')}
+              </a>
+            )}
+          </Notice>
+        )
+      )}
+      {step.why && !stood && !step.keptFrom && (
         <Section title={idle ? t('Why it did not run') : t('Why it ran')}>
           <p className="wrap-anywhere first-letter:uppercase">
             <WhyItRan run={run.id} step={step} />
@@ -64,12 +81,10 @@ export function StepOverview({ run, step, assurance }: Props) {
           </p>
         </Section>
       )}
-      {!idle && ['loop', 'while', 'workflow'].includes(step.kind) && <Inside run={run.id} step={step} />}
-      {status === 'succeeded' && (
-        <Section title={t('Output')}>
-          <ValueView value={step.output} />
-        </Section>
+      {!idle && !step.disabled && !stood && ['loop', 'while', 'workflow'].includes(step.kind) && (
+        <Inside run={run.id} step={step} />
       )}
+      {status === 'succeeded' && <ValueSection title={t('Output')} name={stepTitle(step)} value={step.output} />}
       {step.file && (
         <Section title={t('Saved as')}>
           <Files run={run.id} files={[step.file]} />
@@ -80,18 +95,14 @@ export function StepOverview({ run, step, assurance }: Props) {
           <Output text={step.log} className="rounded-lg border" />
         </Section>
       )}
-      {!idle && step.input !== undefined && (
-        <Section title={t('Input')}>
-          <ValueView value={step.input} />
-        </Section>
-      )}
+      {!idle && step.input !== undefined && <ValueSection title={t('Input')} name="input" value={step.input} />}
       <Section title={t('Details')}>
         <Facts
           facts={[
             [t('Step'), <code className="font-mono text-xs">{path}</code>],
             [t('Branch taken'), step.port],
             [t('Started'), step.startedAt && formatDateTime(step.startedAt)],
-            [t('Time'), step.startedAt && status !== 'interrupted' && <Elapsed of={step} />],
+            [t('Time'), step.startedAt && !stood && status !== 'interrupted' && <Elapsed of={step} />],
             [t('Model calls'), called && usage.calls.toLocaleString()],
             [t('Tokens'), called && `${formatTokens(tokensOf(usage))} (${tokenDetail(usage)})`],
             [t('Cache hits'), called && cacheHits(usage)],
@@ -124,7 +135,7 @@ function Inside({ run, step }: { run: string; step: service.StepDetail }) {
   )
   return (
     <Section title={isCall ? t('Its steps') : t('Rounds')} action={!isCall && filter}>
-      <div className="max-h-72 overflow-y-auto rounded-lg border">
+      <div data-scrolls className="max-h-72 overflow-y-auto rounded-lg border">
         <ChildRows run={run} path={step.path} status={status} depth={0} />
       </div>
     </Section>

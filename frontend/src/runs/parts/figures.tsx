@@ -6,18 +6,32 @@ export const tokensOf = ({ input, cacheRead, cacheWrite, output }: workflow.Usag
   input + cacheRead + cacheWrite + output
 
 /** The share of the tokens sent that the provider had cached. */
-export function cacheHits({ input, cacheRead, cacheWrite }: workflow.Usage): string {
+export function cacheShare({ input, cacheRead, cacheWrite }: workflow.Usage): number | undefined {
   const sent = input + cacheRead + cacheWrite
-  return sent ? `${Math.floor((100 * cacheRead) / sent)}%` : t('unknown')
+  return sent ? cacheRead / sent : undefined
 }
 
-export function tokenDetail(usage: workflow.Usage): string {
+/** Rounds down, so that only all is 100%. */
+export const percent = (share: number) => `${Math.floor(100 * share + 1e-9)}%`
+
+export function cacheHits(usage: workflow.Usage): string {
+  const share = cacheShare(usage)
+  return share === undefined ? t('unknown') : percent(share)
+}
+
+export function tokenDetail(usage: workflow.Usage, format = (count: number) => count.toLocaleString()): string {
   return t('{{input}} in, {{cacheRead}} from the cache, {{cacheWrite}} into the cache, {{output}} out', {
-    input: usage.input.toLocaleString(),
-    cacheRead: usage.cacheRead.toLocaleString(),
-    cacheWrite: usage.cacheWrite.toLocaleString(),
-    output: usage.output.toLocaleString(),
+    input: format(usage.input),
+    cacheRead: format(usage.cacheRead),
+    cacheWrite: format(usage.cacheWrite),
+    output: format(usage.output),
   })
+}
+
+/** The next number that suits a mark on an axis: 1, 2 or 5 with any noughts. */
+export function roundUp(value: number): number {
+  const unit = 10 ** Math.floor(Math.log10(value))
+  return unit * ([1, 2, 5].find((digit) => digit * unit >= value) ?? 10)
 }
 
 /** How long a run or a step took, or has taken so far. One whose process died has no known end. */

@@ -72,7 +72,7 @@ export function ResumeDialog({ run, from, onClose }: Props) {
         </>
       }
     >
-      {(plan?.edited || latest) && (
+      {(plan?.edited || latest) && run.trigger !== 'trial' && (
         <Checkbox
           className="rounded-lg bg-accent-soft p-3"
           label={t('Use the edited workflow')}

@@ -1,9 +1,13 @@
+import { useQuery } from '@tanstack/react-query'
 import { ChevronRight } from 'lucide-react'
-import { createContext, memo, type ReactNode, use, useState } from 'react'
-import type { service } from '@/api'
-import { t } from '@/i18n'
+import { createContext, memo, type ReactNode, use, useEffect, useRef } from 'react'
+import { create } from 'zustand'
+import { Runs, type service } from '@/api'
+import { said, t, useLanguage } from '@/i18n'
 import { cn, StatusBadge, statusLook } from '@/ui'
+import { Chunks, chunkSize } from '../parts/Chunks'
 import { Elapsed } from '../parts/figures'
+import { standIn, StepStatus } from '../parts/StepStatus'
 import { useChildren, useGraphSteps } from '../queries'
 import { navigateToStep, useStepTitle } from '../selection'
 
@@ -16,40 +20,55 @@ interface Place {
   selected?: string
 }
 
-const page = 200
+const rowHeight = 28
 const indent = (depth: number) => ({ paddingLeft: 8 + 16 * depth })
 const rowStyle = 'flex h-7 w-full items-center gap-2 pr-3 text-left -outline-offset-2 hover:bg-hover'
 const chevron = (open: boolean) => <ChevronRight className={cn('size-3.5 text-faint', open && 'rotate-90')} />
 
+const isInside = (path: string | undefined, step: string) =>
+  Boolean(path?.startsWith(`${step}[`) || path?.startsWith(`${step}/`))
+
+/** What a person has folded or unfolded. It is kept here because a row is gone once it is scrolled out of sight. */
+const useChoices = create<Record<string, boolean>>(() => ({}))
+
+function useChosen(run: string, path: string) {
+  const key = `${run} ${path}`
+  return [useChoices((choices) => choices[key]), (open: boolean) => useChoices.setState({ [key]: open })] as const
+}
+
 /** A graph's steps. What is inside a step is read only once it is unfolded, so a run's size costs nothing. */
 export function StepRows({ graph, selected, ...place }: Place & { graph: string }) {
   const { data, error } = useGraphSteps(place.run, graph)
-  const [shown, setShown] = useState(page)
   if (!data) return <Remark depth={place.depth}>{error?.message}</Remark>
+  const holds = ({ path }: service.Card) => selected === path || isInside(selected, path)
   return (
-    <ul>
-      {data.cards.slice(0, shown).map((card) => (
-        <StepRow
-          key={card.path}
-          card={card}
-          selected={selected?.startsWith(card.path) ? selected : undefined}
-          {...place}
-        />
-      ))}
-      {data.cards.length > shown && <More depth={place.depth} onClick={() => setShown(shown + 2 * page)} />}
-    </ul>
+    <Chunks count={data.cards.length} rowHeight={rowHeight} kept={selected ? data.cards.findIndex(holds) : undefined}>
+      {(from, to) => (
+        <ul>
+          {data.cards.slice(from, to).map((card) => (
+            <StepRow key={card.path} card={card} selected={holds(card) ? selected : undefined} {...place} />
+          ))}
+        </ul>
+      )}
+    </Chunks>
   )
 }
 
 const StepRow = memo(function StepRow({ card, ...place }: Place & { card: service.Card }) {
   const { path, children = 0 } = card
   const { run, depth, selected } = place
-  const [chosen, setChosen] = useState<boolean>()
-  const open = children > 0 && (chosen ?? /^[[/]/.test(selected?.slice(path.length) ?? ''))
+  useLanguage()
+  const [chosen, setChosen] = useChosen(run, path)
+  const open = children > 0 && (chosen ?? isInside(selected, path))
+  const row = useRef<HTMLDivElement>(null)
+  useEffect(() => {
+    if (selected === path) row.current?.scrollIntoView({ block: 'nearest' })
+  }, [selected, path])
+  const worked = !card.reused && !standIn(card)
   const title = useStepTitle(run)(card)
   const idle = card.status === 'skipped' || card.status === 'blocked'
   const note = [
-    card.reused && t('Reused'),
+    standIn(card)?.label ?? (card.reused && t('Reused')),
     // A team's children are the attempts so far, which is no measure of its progress.
     children > 1 &&
       !card.model &&
@@ -57,11 +76,11 @@ const StepRow = memo(function StepRow({ card, ...place }: Place & { card: servic
         settled: (card.settled ?? 0).toLocaleString(),
         children: children.toLocaleString(),
       }),
-    card.error?.message ?? (idle ? card.why : card.port),
+    card.error ? said(card.error.message) : idle ? said(card.why ?? '') : card.port,
   ]
   return (
     <li>
-      <div className={cn('relative', selected === path && 'bg-accent-soft')}>
+      <div ref={row} className={cn('relative', selected === path && 'bg-accent-soft')}>
         <button
           type="button"
           aria-current={selected === path || undefined}
@@ -69,12 +88,12 @@ const StepRow = memo(function StepRow({ card, ...place }: Place & { card: servic
           className={rowStyle}
           onClick={() => navigateToStep(run, path)}
         >
-          <StatusBadge iconOnly status={card.status} />
+          <StepStatus iconOnly step={card} />
           <span className="max-w-56 shrink-0 truncate">{title}</span>
           <span className="min-w-0 flex-1 truncate text-xs text-muted">{note.filter(Boolean).join(' · ')}</span>
           <Bar card={card} />
           <span className="w-16 shrink-0 text-right text-xs whitespace-nowrap text-muted tabular-nums">
-            {!idle && !card.reused && <Elapsed of={card} />}
+            {!idle && worked && <Elapsed of={card} />}
           </span>
         </button>
         {children > 0 && (
@@ -90,7 +109,7 @@ const StepRow = memo(function StepRow({ card, ...place }: Place & { card: servic
           </button>
         )}
       </div>
-      {open && <ChildRows {...place} path={path} depth={depth + 1} />}
+      {open && <ChildRows {...place} path={path} count={children} depth={depth + 1} />}
     </li>
   )
 })
@@ -111,7 +130,7 @@ function Bar({ card }: { card: service.Card }) {
   const right = at(card.endedAt ? Date.parse(card.endedAt) : span.to)
   return (
     <span aria-hidden className="relative h-1.5 w-[40cqw] shrink-0">
-      {card.startedAt && !card.reused && (
+      {card.startedAt && !card.reused && !standIn(card) && (
         <span
           className={cn('absolute inset-y-0 min-w-1 rounded-full', barColours[statusLook(card.status).tone])}
           style={{ left: `${left}%`, width: `${right - left}%` }}
@@ -121,10 +140,16 @@ function Bar({ card }: { card: service.Card }) {
   )
 }
 
-/** A loop's rounds or, for a called workflow or a team, its steps. */
-export function ChildRows({ path, status, ...place }: Place & { path: string; status?: string }) {
+/** A loop's rounds or, for a called workflow or a team, its steps. With a `count`, all rounds can be scrolled to. */
+export function ChildRows({
+  path,
+  status,
+  count,
+  ...place
+}: Place & { path: string; status?: string; count?: number }) {
   const { data, error, hasNextPage, fetchNextPage } = useChildren(place.run, path, status)
   if (!data?.length) return <Remark depth={place.depth}>{error?.message ?? (data && t('None.'))}</Remark>
+  const more = hasNextPage && <More depth={place.depth} onClick={() => fetchNextPage()} />
   if (data[0]?.graph === path) {
     // A team's later attempts are in graphs of their own.
     return (
@@ -132,26 +157,52 @@ export function ChildRows({ path, status, ...place }: Place & { path: string; st
         {[...new Set(data.map(({ graph }) => graph))].map((graph) => (
           <StepRows key={graph} {...place} graph={graph} />
         ))}
-        {hasNextPage && (
-          <ul>
-            <More depth={place.depth} onClick={() => fetchNextPage()} />
-          </ul>
-        )}
+        {more}
+      </>
+    )
+  }
+  if (!count) {
+    return (
+      <>
+        <RoundRows {...place} rounds={data} />
+        {more}
       </>
     )
   }
   return (
+    <Chunks count={count} rowHeight={rowHeight} kept={parseInt(place.selected?.slice(path.length + 1) ?? '')}>
+      {(from) =>
+        from ? (
+          <LaterRounds {...place} path={path} from={from} />
+        ) : (
+          <RoundRows {...place} rounds={data.slice(0, chunkSize)} />
+        )
+      }
+    </Chunks>
+  )
+}
+
+function LaterRounds({ path, from, ...place }: Place & { path: string; from: number }) {
+  const { data, error } = useQuery({
+    queryKey: [`run:${place.run}`, 'later rounds', path, from],
+    queryFn: () => Runs.Children(place.run, path, '', from, chunkSize),
+    gcTime: 10_000,
+  })
+  return data ? <RoundRows {...place} rounds={data} /> : <Remark depth={place.depth}>{error?.message}</Remark>
+}
+
+function RoundRows({ rounds, ...place }: Place & { rounds: service.Child[] }) {
+  return (
     <ul>
-      {data.map((child) => (
+      {rounds.map((child) => (
         <RoundRow key={child.graph} child={child} {...place} />
       ))}
-      {hasNextPage && <More depth={place.depth} onClick={() => fetchNextPage()} />}
     </ul>
   )
 }
 
 function RoundRow({ child, ...place }: Place & { child: service.Child }) {
-  const [chosen, setChosen] = useState<boolean>()
+  const [chosen, setChosen] = useChosen(place.run, child.graph)
   const open = chosen ?? Boolean(place.selected?.startsWith(`${child.graph}/`))
   return (
     <li>
@@ -186,10 +237,8 @@ function Remark({ depth, children }: { depth: number; children: ReactNode }) {
 
 function More({ depth, onClick }: { depth: number; onClick: () => void }) {
   return (
-    <li>
-      <button type="button" style={indent(depth + 1)} className={cn(rowStyle, 'text-accent-text')} onClick={onClick}>
-        {t('Show more')}
-      </button>
-    </li>
+    <button type="button" style={indent(depth + 1)} className={cn(rowStyle, 'text-accent-text')} onClick={onClick}>
+      {t('Show more')}
+    </button>
   )
 }

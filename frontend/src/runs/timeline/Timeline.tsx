@@ -1,13 +1,19 @@
-import { ChevronUp } from 'lucide-react'
+import { ChevronDown, ChevronUp } from 'lucide-react'
 import { useMemo } from 'react'
 import { create } from 'zustand'
 import type { service } from '@/api'
 import { t } from '@/i18n'
-import { cn, useNow } from '@/ui'
+import { IconButton, useNow } from '@/ui'
+import { Switcher } from '@/ui/Switcher'
 import { isLive, useGraphSteps } from '../queries'
+import { Lanes } from './Lanes'
 import { Span, StepRows } from './Rows'
 
-const useOpen = create(() => true)
+type View = 'steps' | 'lanes'
+const sizes = ['h-0', 'h-44 max-h-[25vh]', 'h-[50vh]']
+const usePanel = create(() => ({ view: 'steps' as View, size: 1 }))
+
+export const showTimeline = (view: View) => usePanel.setState(({ size }) => ({ view, size: size || 1 }))
 
 interface Props {
   run: service.RunDetail
@@ -15,19 +21,36 @@ interface Props {
 }
 
 export function Timeline(props: Props) {
-  const open = useOpen()
+  const { view, size } = usePanel()
+  const views: [View, string][] = [
+    ['steps', t('Steps')],
+    ['lanes', t('Lanes')],
+  ]
+  const resize = (by: number) => ({
+    disabled: !sizes[size + by],
+    onClick: () => usePanel.setState({ size: size + by }),
+  })
   return (
     <section aria-label={t('Timeline')} className="@container shrink-0 border-t bg-surface">
-      <button
-        type="button"
-        aria-expanded={open}
-        className="flex h-8 w-full items-center justify-between px-3 text-xs font-medium text-muted -outline-offset-2 hover:text-fg"
-        onClick={() => useOpen.setState(!open, true)}
-      >
-        {t('Timeline')}
-        <ChevronUp className={cn(open && 'rotate-180')} />
-      </button>
-      {open && <Steps {...props} />}
+      <div className="flex h-8 items-center gap-1 pr-1 pl-3">
+        <h2 className="mr-2 text-xs font-medium text-muted">{t('Timeline')}</h2>
+        <Switcher label={t('Show as')} value={view} options={views} onChange={showTimeline} />
+        <IconButton
+          size="sm"
+          className="ml-auto size-6"
+          icon={ChevronDown}
+          label={t('Make the timeline smaller')}
+          {...resize(-1)}
+        />
+        <IconButton
+          size="sm"
+          className="size-6"
+          icon={ChevronUp}
+          label={t('Make the timeline taller')}
+          {...resize(1)}
+        />
+      </div>
+      {size > 0 && <div className={sizes[size]}>{view === 'steps' ? <Steps {...props} /> : <Lanes {...props} />}</div>}
     </section>
   )
 }
@@ -46,7 +69,7 @@ function Steps({ run, selected }: Props) {
     return { from, to: Math.max(latest, live ? now : Date.parse(run.endedAt) || 0) }
   }, [run.startedAt, run.endedAt, cards, live, now])
   return (
-    <div className="h-44 max-h-[25vh] overflow-y-auto pb-1">
+    <div data-scrolls className="h-full overflow-y-auto pb-1">
       <Span value={span}>
         <StepRows run={run.id} graph="" depth={0} selected={selected} />
       </Span>
