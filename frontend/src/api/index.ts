@@ -11,6 +11,7 @@ export * as Secrets from '../../wailsjs/go/service/Secrets'
 export * as Settings from '../../wailsjs/go/service/Settings'
 export * as Storage from '../../wailsjs/go/service/Storage'
 export * as Teams from '../../wailsjs/go/service/Teams'
+export * as Trials from '../../wailsjs/go/service/Trials'
 export * as Workflows from '../../wailsjs/go/service/Workflows'
 export type * from '../../wailsjs/go/models'
 

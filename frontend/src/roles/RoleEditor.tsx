@@ -1,8 +1,8 @@
 import { useMutation } from '@tanstack/react-query'
-import { Copy, Trash2 } from 'lucide-react'
+import { Copy, MessageCircle, Trash2 } from 'lucide-react'
 import { Fragment, useEffect, useRef } from 'react'
 import { queryClient, Roles, type service, type workflow } from '@/api'
-import { t } from '@/i18n'
+import { roleLabel, t } from '@/i18n'
 import { href, navigate } from '@/router'
 import { Button, confirm, formatList, IconButton, Refusal, RoleDot, toast } from '@/ui'
 import { draftOf, setDraft, useDrafts } from './drafts'
@@ -25,7 +25,13 @@ async function remove({ name, usedBy }: service.Role) {
   await show(undefined)
 }
 
-export function RoleEditor({ draftKey, stored }: { draftKey: string; stored?: service.Role }) {
+interface Props {
+  draftKey: string
+  stored?: service.Role
+  onTry: () => void
+}
+
+export function RoleEditor({ draftKey, stored, onTry }: Props) {
   const draft = useDrafts().get(draftKey)
   const role = draft ?? stored ?? { name: '' }
   const save = useMutation({
@@ -62,10 +68,13 @@ export function RoleEditor({ draftKey, stored }: { draftKey: string; stored?: se
             <div className="min-w-0 flex-1">
               <h2 className="flex items-center gap-2 text-base font-semibold">
                 <RoleDot color={role.color} />
-                <span className="truncate">{role.name || t('New role')}</span>
+                <span className="truncate">{roleLabel(role.name) || t('New role')}</span>
               </h2>
               {stored && <Users names={stored.usedBy ?? []} />}
             </div>
+            <Button icon={MessageCircle} className="mr-1" onClick={onTry}>
+              {t('Try it')}
+            </Button>
             {stored && (
               <>
                 <IconButton

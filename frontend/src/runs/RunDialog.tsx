@@ -3,11 +3,11 @@ import { Play } from 'lucide-react'
 import { useEffect, useRef, useState } from 'react'
 import { Runs, type service, Workflows } from '@/api'
 import { RepositoryOffer } from '@/deliver/RepositoryOffer'
-import { t } from '@/i18n'
+import { said, t } from '@/i18n'
 import { navigate } from '@/router'
 import { Button, Dialog, ErrorState, Notice } from '@/ui'
 import { Consent } from './start/Consent'
-import { InputField, inputText } from './start/InputField'
+import { givenInputs, InputField, inputText } from './start/InputField'
 import { Problems } from './start/Problems'
 import { WorkspaceField } from './start/WorkspaceField'
 
@@ -68,14 +68,8 @@ function RunForm({ workflow, preflight, earlier = {}, onClose }: FormProps) {
 
   const start = useMutation({
     async mutationFn() {
-      // An empty field is no value, unless it was emptied of a default text.
-      const given = inputs.flatMap((input) => {
-        const text = typed.get(input.name) ?? ''
-        const emptied = typeof input.default === 'string' && input.type !== 'json'
-        return text !== '' || emptied ? [[input.name, text] as const] : []
-      })
       if (workspace !== preflight.workspace) await Workflows.SetWorkspace(workflow.id, workspace)
-      return Runs.Start({ workflow: workflow.id, inputs: Object.fromEntries(given), workspace, accept })
+      return Runs.Start({ workflow: workflow.id, inputs: givenInputs(inputs, typed), workspace, accept })
     },
     onSuccess(id) {
       onClose()
@@ -91,7 +85,7 @@ function RunForm({ workflow, preflight, earlier = {}, onClose }: FormProps) {
   if (atOnce && !error) return null
 
   const refused = error?.problems ?? []
-  const errorOfInput = (name: string) => refused.find(({ field }) => field === `inputs.${name}`)?.message
+  const errorOfInput = (name: string) => said(refused.find(({ field }) => field === `inputs.${name}`)?.message)
   const unplaced = refused.filter(
     ({ field, fix }) => fix !== 'repository' && !inputs.some((input) => field === `inputs.${input.name}`),
   )

@@ -55,15 +55,26 @@ export function AgentFields() {
 /** What judges the work of an agent or a team. */
 export function GateSections() {
   const [node] = useNode()
-  const hasChecks = Boolean(node.checks ?? node.checksFrom ?? node.protect ?? node.protectFrom)
+  const hasChecks = Boolean(node.checks ?? node.checksFrom ?? node.protect ?? node.protectFrom ?? node.faults)
   return (
     <>
       <Section title={t('Review')} fields={['review']} open>
         <Review />
       </Section>
-      <Section title={t('Checks')} fields={['checks', 'protect']} open={hasChecks} count={node.checks?.length}>
+      <Section
+        title={t('Checks')}
+        fields={['checks', 'protect', 'faults']}
+        open={hasChecks}
+        count={node.checks?.length}
+      >
         <Checks hint={t('Troupe runs each itself, in the workspace. A failure sends the work back.')} />
         <Protect />
+        <CodeField
+          name="faults"
+          language="expression"
+          label={t('Faults in the answer')}
+          hint={t('Lists what is wrong with the answer, which is input here. Each fault goes back to the agent.')}
+        />
       </Section>
       {(isGated(node) || node.start || node.onExhausted || node.maxRework !== undefined) && (
         <Section title={t('Rework')} fields={['maxRework', 'onExhausted', 'start']}>

@@ -1,6 +1,6 @@
 import type { workflow } from '@/api'
 import { t } from '@/i18n'
-import { Checkbox, Field, Input, Select } from '@/ui'
+import { Checkbox, Field, Input, Select, toast } from '@/ui'
 import { CodeEditor } from '../code/CodeEditor'
 import { useDocument, useEditor } from '../editing/context'
 import { freeId, patched } from '../graph/nodes'
@@ -41,6 +41,7 @@ export function Inputs() {
 }
 
 function InputRow({ input, onChange }: { input: workflow.Input; onChange: (patch: Partial<workflow.Input>) => void }) {
+  const editor = useEditor()
   const { type = 'string' } = input
   const optional = input.default !== undefined
   const [text, setDraft] = useDraft(input.default, textOf)
@@ -59,7 +60,7 @@ function InputRow({ input, onChange }: { input: workflow.Input; onChange: (patch
           className="font-mono text-xs"
           value={input.name}
           onFocus={({ target }) => target.select()}
-          onCommit={(name) => onChange({ name })}
+          onCommit={(name) => editor.renameInput(input.name, name).catch(toast.error)}
         />
         <Select
           aria-label={t('Type')}

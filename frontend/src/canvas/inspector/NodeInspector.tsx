@@ -1,6 +1,6 @@
 import { X } from 'lucide-react'
 import { type ComponentType, useMemo, useState } from 'react'
-import { errorOf } from '@/api'
+import { errorOf, Trials } from '@/api'
 import { CommitFields } from '@/deliver/fields'
 import { SetupFields } from '@/deliver/SetupFields'
 import { t } from '@/i18n'
@@ -11,9 +11,11 @@ import { useDocument, useEditor } from '../editing/context'
 import { graphOf, indexOf, isLoop, titleOf } from '../graph/nodes'
 import { connect, dependencyOf, exitsOf, portsOf, readWire, refusal, takesWires } from '../graph/wires'
 import { kindOf } from '../kinds'
+import { canTry } from '../trial/actions'
+import { TrialPanel } from '../trial/TrialPanel'
 import { AgentFields } from './AgentFields'
 import { NoteFields, OutputFields, PersonFields, ScheduleFields, TriggerFields } from './EndFields'
-import { ChoiceField, Pair, Section, TextField } from './fields'
+import { ChoiceField, FlagField, Pair, Section, TextField } from './fields'
 import { IfFields, LoopFields, SwitchFields, WhileFields } from './FlowFields'
 import { NameInput } from './lists'
 import { LooseProblems } from './LooseProblems'
@@ -60,11 +62,16 @@ export function NodeInspector() {
         <IconButton {...button('deselect')} icon={X} />
       </div>
       <div className="flex-1 overflow-y-auto">
-        <LooseProblems node={node.id} fields={isLoop(node) ? ['kind', 'body'] : ['kind']} />
+        <LooseProblems node={node.id} fields={isLoop(node) ? ['kind', 'disabled', 'body'] : ['kind', 'disabled']} />
         <div className="grid grid-cols-[3fr_2fr] gap-3 px-4 pt-4">
           <TextField name="title" label={t('Title')} placeholder={titleOf({ ...node, title: '' })} />
           <Id />
         </div>
+        {node.disabled && (
+          <div className="px-4 pt-4">
+            <FlagField name="disabled" label={t('Disabled')} hint={t('It does nothing, and hands its input on.')} />
+          </div>
+        )}
         {Fields && <Fields />}
         {node.kind !== 'note' && (
           <Section
@@ -80,6 +87,7 @@ export function NodeInspector() {
           </Section>
         )}
       </div>
+      {canTry(node) && <TrialPanel node={node} />}
     </>
   )
 }
@@ -90,10 +98,13 @@ function Id() {
   const [refused, setRefused] = useState<string>()
   const problem = useErrorAt()('id')
   const rename = (to: string) =>
-    editor.rename(id, to).catch((error: unknown) => {
-      if (editor.state.selected.has(id)) setRefused(errorOf(error).message)
-      else toast.error(error)
-    })
+    editor
+      .rename(id, to)
+      .then(() => Trials.Renamed(editor.id, id, to))
+      .catch((error: unknown) => {
+        if (editor.state.selected.has(id)) setRefused(errorOf(error).message)
+        else toast.error(error)
+      })
   return (
     <Field label={t('Id')} error={refused ?? problem}>
       <NameInput className="font-mono text-xs" value={id} onCommit={rename} onInput={() => setRefused(undefined)} />

@@ -1,3 +1,4 @@
+import { AgentIsolation } from '@/deliver/fields'
 import { t } from '@/i18n'
 import { toolPresets, usualPreset } from '@/roles/presets'
 import { Field, ModelPicker, RolePicker, Select } from '@/ui'
@@ -73,6 +74,7 @@ export function TeamFields() {
       </Section>
       <GateSections />
       <ModelSection title={t('Captain’s model')} />
+      <AgentIsolation />
     </>
   )
 }

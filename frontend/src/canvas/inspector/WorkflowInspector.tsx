@@ -10,7 +10,7 @@ import { Hint, Main, Pair, Section } from './fields'
 import { Inputs } from './Inputs'
 import { LooseProblems } from './LooseProblems'
 import { OwnRoles } from './OwnRoles'
-import { State, Versions } from './Past'
+import { State } from './Past'
 import { useErrorAt } from './subject'
 import { UndeclaredInputs } from './UndeclaredInputs'
 
@@ -52,9 +52,6 @@ export function WorkflowInspector({ workspace }: { workspace: string }) {
         </Section>
         <Section title={t('What it remembers')}>
           <State />
-        </Section>
-        <Section title={t('Earlier versions')}>
-          <Versions />
         </Section>
       </div>
     </>

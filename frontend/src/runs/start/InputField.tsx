@@ -60,3 +60,13 @@ function Control({ type, text, onChange }: Pick<Props, 'text' | 'onChange'> & { 
     />
   )
 }
+
+/** What a form gives a run. An empty field is no value, unless it was emptied of a default text. */
+export function givenInputs(inputs: workflow.Input[], typed: ReadonlyMap<string, string>): Record<string, string> {
+  const given = inputs.flatMap((input) => {
+    const text = typed.get(input.name) ?? ''
+    const emptied = typeof input.default === 'string' && input.type !== 'json'
+    return text !== '' || emptied ? [[input.name, text] as const] : []
+  })
+  return Object.fromEntries(given)
+}

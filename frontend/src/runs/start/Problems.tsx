@@ -6,8 +6,8 @@ import { problemText } from '@/workflows/problems'
 
 interface Props {
   problems: workflow.Problem[]
-  /** The workflow's name. */
-  workflow: string
+  /** The name of a stored workflow, to edit it by. */
+  workflow?: string
   /** Called when a fix is on another page. */
   onLeave: () => void
 }
@@ -22,7 +22,11 @@ export function Problems({ problems, workflow, onLeave }: Props) {
         {[...causes].map(([message, same]) => {
           const first = same[0]!
           const action = (
-            <FixButton problem={first} onLeave={onLeave} onEdit={() => openInEditor(workflow, first.node)} />
+            <FixButton
+              problem={first}
+              onLeave={onLeave}
+              onEdit={workflow ? () => openInEditor(workflow, first.node) : undefined}
+            />
           )
           return (
             <Notice key={message} tone="danger" action={action}>

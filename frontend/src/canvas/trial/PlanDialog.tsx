@@ -1,0 +1,180 @@
+import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query'
+import { FlaskConical } from 'lucide-react'
+import { useState } from 'react'
+import { type service, Trials, Workflows } from '@/api'
+import { RepositoryOffer } from '@/deliver/RepositoryOffer'
+import { plural, said, t } from '@/i18n'
+import { tokensOf } from '@/runs/parts/figures'
+import { Consent } from '@/runs/start/Consent'
+import { givenInputs, InputField, inputText } from '@/runs/start/InputField'
+import { Problems } from '@/runs/start/Problems'
+import { WorkspaceField } from '@/runs/start/WorkspaceField'
+import { Badge, Button, Dialog, ErrorState, formatCost, formatTokens, Notice } from '@/ui'
+import { KindTile } from '../board/Card'
+import { useEditor } from '../editing/context'
+import { titleOf } from '../graph/nodes'
+import { showStarted } from './actions'
+import type { Mode } from './state'
+import { trialTitle, whyPlanned } from './words'
+
+const works = ({ fate }: service.TrialStep) => fate === 'run' || fate === 'maybe'
+
+/** Says what a trial will run and what it will take as it is, and asks for whatever it needs. */
+export function PlanDialog({ node, mode, onClose }: { node: string; mode: Mode; onClose: () => void }) {
+  const editor = useEditor()
+  const { name, inputs = [], isolation } = editor.document
+  const [typed, setTyped] = useState<ReadonlyMap<string, string>>()
+  const [folder, setFolder] = useState<string>()
+  const [accept, setAccept] = useState(false)
+  const request = { workflow: editor.id, node, mode, inputs: typed && givenInputs(inputs, typed) }
+  const { data: plan, ...query } = useQuery({
+    queryKey: ['pins', 'plan', request],
+    queryFn: () => Trials.Plan(request),
+    placeholderData: keepPreviousData,
+    gcTime: 0,
+    meta: { topics: ['workflows', 'providers', 'secrets', 'roles', 'settings'] },
+  })
+  const moved = folder !== undefined && folder !== plan?.preflight.workspace
+  // What can be kept depends on the folder, so another one is planned for before anything starts.
+  const move = useMutation({
+    mutationFn: (to: string) => Workflows.SetWorkspace(editor.id, to),
+    onSuccess: () => query.refetch().then(() => setFolder(undefined)),
+  })
+  const start = useMutation({
+    mutationFn: () => Trials.Start({ ...request, accept }),
+    onSuccess: (run) => showStarted(editor, run),
+  })
+  const title = trialTitle(mode, titleOf(editor.node(node) ?? { id: node, kind: '' }))
+  if (!plan) {
+    return (
+      query.error && (
+        <Dialog title={title} onClose={onClose}>
+          <ErrorState error={query.error} onRetry={query.refetch} />
+        </Dialog>
+      )
+    )
+  }
+
+  const { preflight, steps, inputProblems } = plan
+  const last = new Map(Object.entries(preflight.lastInputs))
+  const texts =
+    typed ?? new Map(inputs.map((each) => [each.name, last.get(each.name) ?? inputText(each, each.default)]))
+  const refused = start.error?.problems?.filter(
+    ({ field, fix }) => !field?.startsWith('inputs.') && fix !== 'repository',
+  )
+  const needsConsent = preflight.imported || Boolean(preflight.unconfined)
+  const blocked = moved
+    ? false
+    : preflight.problems.length > 0
+      ? t('Fix the problems first.')
+      : needsConsent && !accept && t('Tick the box to allow it.')
+  const busy = start.isPending || move.isPending
+  const paid = steps.filter((step) => works(step) && step.pays).length
+  return (
+    <Dialog
+      title={title}
+      description={t('A trial really runs these nodes. It leaves the workflow’s state as it is.')}
+      onClose={onClose}
+      onSubmit={() => !blocked && !busy && (moved ? move.mutate(folder) : start.mutate())}
+      footer={
+        <>
+          <p className="flex-1 text-muted">
+            {paid > 0
+              ? plural(paid, '{{count}} node calls a model.', '{{count}} nodes call a model.')
+              : t('No model is called.')}
+          </p>
+          <Button onClick={onClose}>{t('Cancel')}</Button>
+          <Button
+            type="submit"
+            variant="primary"
+            icon={FlaskConical}
+            autoFocus={inputProblems.length === 0}
+            busy={busy}
+            disabled={blocked}
+          >
+            {moved ? t('Use this folder') : t('Start the trial')}
+          </Button>
+        </>
+      }
+    >
+      <Problems
+        problems={preflight.problems.length ? preflight.problems : (refused ?? [])}
+        workflow={name}
+        onLeave={onClose}
+      />
+      {start.error && !start.error.problems?.length && <Notice tone="danger">{start.error.message}</Notice>}
+      <Steps heading={t('Will run')} steps={steps.filter(works)} />
+      <Steps heading={t('Will not run')} steps={steps.filter((step) => !works(step))} />
+      {inputs.map((input) => (
+        <InputField
+          key={input.name}
+          input={input}
+          text={texts.get(input.name) ?? ''}
+          error={
+            start.error ? said(inputProblems.find(({ field }) => field === `inputs.${input.name}`)?.message) : undefined
+          }
+          onChange={(text) => setTyped(new Map(texts).set(input.name, text))}
+        />
+      ))}
+      {preflight.usesWorkspace && (
+        <WorkspaceField
+          folder={folder ?? preflight.workspace}
+          error={move.error?.message}
+          repository={Boolean(isolation)}
+          hint={
+            isolation
+              ? undefined
+              : t('A trial really changes the files there. Without one, trials share a folder of their own.')
+          }
+          onChange={setFolder}
+        />
+      )}
+      {isolation && <RepositoryOffer key={start.failureCount} folder={preflight.workspace} onMade={start.reset} />}
+      {needsConsent && <Consent preflight={preflight} accepted={accept} onChange={setAccept} />}
+    </Dialog>
+  )
+}
+
+function Steps({ heading, steps }: { heading: string; steps: service.TrialStep[] }) {
+  const editor = useEditor()
+  if (steps.length === 0) return null
+  return (
+    <section className="flex flex-col gap-1.5">
+      <h3 className="text-xs font-medium">{heading}</h3>
+      <ul
+        aria-label={heading}
+        tabIndex={steps.length > 5 ? 0 : undefined}
+        className="max-h-64 divide-y overflow-y-auto rounded-lg border"
+      >
+        {steps.map((step) => {
+          const node = editor.node(step.node) ?? { id: step.node, kind: '' }
+          return (
+            <li key={step.node} className="flex items-center gap-2.5 px-2.5 py-1.5">
+              <KindTile kind={node.kind} />
+              <div className="min-w-0 flex-1">
+                <p className="truncate font-medium">{titleOf(node)}</p>
+                <p className={step.stale && !works(step) ? 'text-xs text-warn' : 'text-xs text-muted'}>
+                  {whyPlanned(step)}
+                </p>
+              </div>
+              {works(step) && <Effects step={step} />}
+            </li>
+          )
+        })}
+      </ul>
+    </section>
+  )
+}
+
+function Effects({ step: { pays, writes, sends, usage, costUsd } }: { step: service.TrialStep }) {
+  const price = costUsd
+    ? t('{{cost}} last time', { cost: formatCost(costUsd) })
+    : t('{{tokens}} tokens last time', { tokens: formatTokens(tokensOf(usage)) })
+  return (
+    <>
+      {writes && <Badge tone="warn">{t('Changes files')}</Badge>}
+      {sends && <Badge tone="warn">{t('Uses the network')}</Badge>}
+      {pays && <Badge tone="accent">{usage.calls > 0 ? price : t('Calls a model')}</Badge>}
+    </>
+  )
+}
