@@ -1,6 +1,6 @@
 import { Download } from 'lucide-react'
 import { useMemo, useState } from 'react'
-import { outlineOf } from '@/deliver/outline'
+import { outlineOf } from '@/deliver/shapes'
 import { Work } from '@/deliver/Work'
 import { t } from '@/i18n'
 import { IconButton, saveAs, toast, ValueView } from '@/ui'
