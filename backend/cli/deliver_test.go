@@ -195,8 +195,7 @@ func TestAFullDeliveryMakesOneCommitAndLeavesADirtyCheckoutAsItWas(t *testing.T)
 	roles["You design interfaces"] = turns(llmtest.Say("# Design\n\nTwo buttons."))
 	roles["You are the architect"] = turns(llmtest.Say("# Architecture\n\nFirst, a module each."))
 	roles["You are the engineering lead"] = turns(llmtest.Verdict("pass"))
-	// The two wait for each other, and one for a task that is not there.
-	roles[planner] = submits(llmtest.Args{"tasks": []any{task("Double", "double", 1, 2, 7), task("Halve", "half", 2, 1)}})
+	roles[planner] = submits(llmtest.Args{"tasks": []any{task("Double", "double", 1), task("Halve", "half", 2, 1)}})
 	d.hire(roles)
 
 	d.deliver(3)
@@ -220,7 +219,7 @@ func TestAPatchTakesAtMostSixCalls(t *testing.T) {
 	d := newRepository(t)
 	d.hire(staff{triager: triage("full"), implementer: turns(llmtest.Call("read_file", llmtest.Args{"path": "calc.py"}), buildDouble, shell(suite), done)})
 	report := d.deliver(0, "--tier", "patch").has(want{"usage.calls": `5`, "output": "~**Delivered** (patch)", "patch:assurance": `"checks passed"`})
-	d.mentions(d.git("log", "-1", d.delivered(report, "double.py", "test_double.py")), "Whole numbers")
+	d.mentions(d.git("show", d.delivered(report, "DOC patch.md", "double.py", "test_double.py")), "+- Whole numbers", "+- `"+suite+"`")
 	d.mentions(d.callsTo(triager)[0].Text, "test_calc.py", "Latest commits:\nStart")
 
 	d.json(0, "branch", "discard", report.id()).has(want{"state": `"discarded"`})
@@ -303,17 +302,18 @@ func TestADefectThatOutlastsTwoRoundsGoesToAPerson(t *testing.T) {
 	d.mentions(d.answer(0, "approve").Get("output").Str, "Committed, with reservations", "QA left this open (P1)")
 }
 
-func TestACriterionWithoutAConclusionIsNotAccepted(t *testing.T) {
+func TestACriterionThatIsUnverifiedIsNotAccepted(t *testing.T) {
 	d := newRepository(t)
 	roles := liteStaff()
-	roles[acceptor] = concludes("met")
+	roles[acceptor] = llmtest.InTurn(concludes("met")(llmtest.Request{}), concludes("met", "unverified")(llmtest.Request{}))
 	d.hire(roles)
 	d.deliver(3)
 	report := d.answer(1, "reject").has(want{"refused:error.message": "~AC2: half(4) is 2 (unverified)", "commit:output": `null`})
+	d.mentions(d.lastCall().Text, "AC2 has no conclusion.")
 	account, err := os.ReadFile(report.Get("files.0").Str)
 	d.must(err)
 	d.mentions(string(account), "nothing is committed", "The work was not accepted", "- AC2: half(4) is 2 (unverified)", "!- AC1",
-		"| T2: Halve | succeeded |", "continues: 8 calls", "troupe branch show "+report.id())
+		"| T2: Halve | succeeded |", "continues: 9 calls", "troupe branch show "+report.id())
 }
 
 func TestAKillInMidDevelopmentResumesAtTheUnfinishedTask(t *testing.T) {
@@ -335,7 +335,7 @@ func TestAKillInMidDevelopmentResumesAtTheUnfinishedTask(t *testing.T) {
 	d.json(0, "branch", "show", d.newestRun()).has(want{"state": `"uncommitted"`, "changes.#.path": `["double.py", "test_double.py"]`, "worktrees.#": `2`})
 
 	report := d.json(0, "resume", d.newestRun()).has(want{"develop[0]/task:reused": `true`, "usage.calls": `3`})
-	d.mentions(report.Get("output").Str, "made 8 model calls", "| Triage | done | 110 |", "| T2: Halve | passed in round 1 | 220 |")
+	d.mentions(report.Get("output").Str, "made 8 model calls", "| Triage | passed in round 1 | 110 |", "| T2: Halve | passed in round 1 | 220 |")
 	d.delivered(report, liteFiles...)
 }
 

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"testing"
@@ -194,4 +195,20 @@ func TestPassWhenKnowsExitCodesAndOutput(t *testing.T) {
 	} {
 		assert.Equal(t, want, meets(result, passWhen), passWhen)
 	}
+}
+
+func TestALargeBaselineIsSavedOnceAndStillProtects(t *testing.T) {
+	f := newFolder(t)
+	for i := range 2 * maxListedFiles {
+		f.write(fmt.Sprint(i, ".test"), "hard")
+	}
+	r := newRig(t, f.edits(say("1"), "7.test", "easy"), say("2")).in(f)
+	r.Protect, r.MaxRework = []string{"*.test"}, 0
+	r.asks()
+	assert.Empty(t, r.state().Baseline.Files)
+	r.Answer = &workflow.Answer{Topic: ReworkTopic, Action: workflow.Reject}
+	_, err := r.Run(t.Context(), r.state())
+	require.ErrorContains(t, err, "rejected")
+	r.Answer = nil
+	assert.Equal(t, "7.test was changed\n"+protectedPrompt, r.asks().Findings[0].Evidence)
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"troupe/backend/agent"
@@ -64,6 +65,9 @@ func (w *work) gate(ctx context.Context, state *agentState) (*gate.Gate, *agent.
 	if watchesWorkspace(w.Document, node) {
 		passage.Workspace = w.history()
 	}
+	if node.Faults != "" {
+		passage.Faults = w.faults
+	}
 	if node.Isolation != "" {
 		passage.Merger = w.own
 	}
@@ -71,6 +75,26 @@ func (w *work) gate(ctx context.Context, state *agentState) (*gate.Gate, *agent.
 		err = w.addReviewer(ctx, passage, cast[1])
 	}
 	return passage, worker, err
+}
+
+func (w *work) faults(ctx context.Context, answer workflow.Value) (faults []string, err error) {
+	scope := w.scope
+	scope.input = answer
+	value, err := w.run.Scripts.Eval(ctx, w.Node.Faults, scope)
+	if err != nil {
+		return nil, in("faults", err)
+	}
+	// A condition that does not hold leaves false in the list.
+	var listed []workflow.Value
+	if !bytes.HasPrefix(value, []byte("[")) || json.Unmarshal(value, &listed) != nil {
+		return nil, fmt.Errorf("faults must give a list of texts, not %s", brief(value))
+	}
+	for _, each := range listed {
+		if !slices.Contains([]string{"false", "null", `""`, "0"}, string(each)) {
+			faults = append(faults, workflow.TextOf(each))
+		}
+	}
+	return faults, nil
 }
 
 func (w *work) worker(ctx context.Context, role workflow.Role) (*agent.Agent, error) {

@@ -46,6 +46,7 @@ func rewriteSources(node *workflow.Node, rewrite func(source) string) {
 	one("prompt", &node.Prompt, script.Template)
 	one("protect", &node.ProtectFrom, script.Template)
 	one("checks", &node.ChecksFrom, script.Template)
+	one("faults", &node.Faults, script.Expression)
 	if node.Review != nil {
 		one("review.criteria", &node.Review.CriteriaFrom, script.Template)
 	}

@@ -96,7 +96,7 @@ func (d *Deliver) Options(folder string) (options DeliverOptions, err error) {
 
 // choices are the pipeline, each workflow that has a branch of its own and takes a request, and each role that can write.
 func (d *Deliver) choices() ([]DeliverChoice, error) {
-	pipeline := library.Find(builtInPipeline)
+	pipeline := d.translated(library.Find(builtInPipeline))
 	choices := []DeliverChoice{{builtInPipeline, "built-in", pipeline.Name, pipeline.Description, true}}
 	all, listErr := d.db.Workflows()
 	for _, each := range all {
@@ -168,9 +168,9 @@ func (d *Deliver) resolve(request DeliverRequest) (*delivery, error) {
 	case "workflow":
 		next.stored, err = findWorkflow(d.db, choice.ID)
 	case "agent":
-		next.stored.Document = library.SingleAgent(choice.Name)
+		next.stored.Document = d.translated(library.SingleAgent(choice.Name))
 	default:
-		next.stored.Document = library.Find(builtInPipeline)
+		next.stored.Document = d.translated(library.Find(builtInPipeline))
 	}
 	return next, err
 }

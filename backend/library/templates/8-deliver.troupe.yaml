@@ -154,6 +154,14 @@ nodes:
         hasInterface: {type: boolean, description: True if it adds or changes screens.}
         assumptions: {type: array, items: {type: string}}
         questions: {type: array, maxItems: 3, items: {type: string, minLength: 1}, description: Usually none.}
+    faults: |-
+      [
+        ...[...input.checks, ...(input.proof ?? [])].filter((run) => /(^|\|\||;)\s*(true|:|exit 0|echo [^|&;]*)\s*$/.test(run))
+          .map((run) => `This cannot fail, so it proves nothing: ${run}`),
+        input.checks.length === 0 && /(_test\.|\.test\.|\.spec\.|(^|\/)test_)\w+/m.test(nodes.survey) && !input.assumptions?.length &&
+          'The survey lists tests. Give the command that runs them, or say in an assumption why none can.',
+        input.newProject && input.tier !== 'full' && 'A new project needs the full tier, which lays it out.',
+      ]
 
   - id: unclear
     kind: if
@@ -224,19 +232,47 @@ nodes:
     select: nodes.brief.tier
     cases: [patch, lite, full]
 
+  - id: record
+    kind: code
+    position: {x: 616, y: 320}
+    title: Write down the request
+    dependsOn: [tier.patch]
+    code: |-
+      const checks = [...nodes.ready, ...nodes.brief.proof].map(({ run }) => `\n- \`${run}\``).join('')
+      return `# ${nodes.brief.title}\n\n${nodes.brief.text}\n${checks && `\nChecks:${checks}\n`}`
+
+  - id: recorded
+    kind: code
+    position: {x: 912, y: 320}
+    title: Put it in the repository
+    dependsOn: [record]
+    language: shell
+    env:
+      FOLDER: "{{ nodes.brief.folder }}"
+    code: mkdir -p "$FOLDER" && cat > "$FOLDER/patch.md"
+
   - id: patch
     kind: agent
-    position: {x: 2464, y: 392}
+    position: {x: 1208, y: 320}
     title: "{{ nodes.brief.title }}"
-    dependsOn: [tier.patch]
+    dependsOn: [recorded]
     role: implementer
     prompt: |-
       {{ nodes.brief.text }}
 
       These must pass: {{ [...nodes.ready, ...nodes.brief.proof].map((check) => check.run) }}
-    protect: "{{ nodes.brief.protect }}"
+    protect: "{{ [...nodes.brief.protect, nodes.brief.folder + '/patch.md'] }}"
     allowNew: true
     checks: "{{ [...nodes.ready.map(({ run, tests }) => ({ run, minTests: Math.min(tests, 1) })), ...nodes.brief.proof] }}"
+
+  - id: changed
+    kind: code
+    position: {x: 2464, y: 320}
+    title: Was anything changed?
+    dependsOn: [patch]
+    code: |-
+      if (steps.patch.rounds.every(({ before, after }) => before === after)) throw new Error('The developer changed no file, so there is nothing to commit.')
+      return input
 
   - id: sketch
     kind: agent
@@ -271,7 +307,16 @@ nodes:
               files: {type: array, minItems: 1, items: {type: string}}
               checks: {type: array, minItems: 1, items: {type: string, minLength: 1}, description: Shell commands.}
               criteria: {type: array, items: {type: integer, minimum: 1}, description: The numbers of those that it meets.}
-              after: {type: array, items: {type: integer, minimum: 1}, description: "The numbers, from 1, of the tasks that it needs."}
+              after: {type: array, items: {type: integer, minimum: 1}, description: "The numbers, from 1, of the earlier tasks that it needs."}
+    faults: |-
+      [
+        ...input.criteria.map((_, i) => !input.tasks.some((task) => task.criteria.includes(i + 1)) && `No task meets criterion ${i + 1}.`),
+        ...input.tasks.flatMap((task, i) => [
+          task.after?.some((number) => number > i) && `Task ${i + 1} can come only after earlier tasks.`,
+          task.files.some((file) => /^(\/|~|\.\.\/)/.test(file)) && `Task ${i + 1} must name its files from the repository's folder.`,
+          task.checks.some((run) => /(^|\|\||;)\s*(true|:|exit 0|echo [^|&;]*)\s*$/.test(run)) && `Task ${i + 1} has a check that cannot fail.`,
+        ]),
+      ]
 
   - id: requirements
     kind: agent
@@ -356,9 +401,14 @@ nodes:
       required: [tasks]
       properties:
         tasks: *tasks
+    faults: |-
+      [
+        ...nodes.requirements.criteria.map((_, i) => !input.tasks.some((task) => task.criteria.includes(i + 1)) && `No task meets criterion ${i + 1}.`),
+        ...input.tasks.map((task, i) => task.after?.some((number) => number > i) && `Task ${i + 1} can come only after earlier tasks.`),
+      ]
     review:
       role: lead
-      criteria: [Every criterion has a task, Each task comes after those that it needs, No check would pass with its task undone]
+      criteria: [The tasks meet the criteria that they name, Each task comes after those that it needs, No check would pass with its task undone]
 
   - id: work
     kind: code
@@ -368,13 +418,6 @@ nodes:
     code: |-
       const criteria = (nodes.sketch ?? nodes.requirements).criteria.map((text, i) => `AC${i + 1}: ${text}`)
       const planned = input.tasks
-      // A task that names itself, no task, or one that waits for it would stop the loop from starting.
-      const after = planned.map(() => [])
-      const needs = (task, other, seen = new Set()) =>
-        task === other || (!seen.has(task) && seen.add(task) && after[task].some((next) => needs(next, other, seen)))
-      planned.forEach((task, i) => {
-        for (const number of task.after ?? []) if (number <= planned.length && !needs(number - 1, i)) after[i].push(number - 1)
-      })
       const project = nodes.ready.map(({ run, tests, passed }) => ({ passed, check: { run, minTests: Math.min(tests, 1) } }))
       const withOwn = (shared, commands) => [
         ...shared.map(({ check }) => check),
@@ -383,7 +426,7 @@ nodes:
       const tasks = planned.map((task, i) => ({
         ...task,
         id: `T${i + 1}`,
-        after: after[i].map((other) => `T${other + 1}`),
+        after: (task.after ?? []).filter((number) => number <= i).map((number) => `T${number}`),
         files: task.files.map((file) => file.replace(/^\.\//, '')),
         criteria: criteria.filter((_, number) => task.criteria.includes(number + 1)),
         // What failed before the work is for the tasks together to mend.
@@ -485,6 +528,7 @@ nodes:
               id: {type: string, pattern: "^AC[0-9]+$"}
               conclusion: {enum: [met, not met, unverified]}
               evidence: {type: string, minLength: 1}
+    faults: nodes.work.criteria.map((_, i) => !input.criteria.some(({ id }) => id === `AC${i + 1}`) && `AC${i + 1} has no conclusion.`)
 
   - id: conclusions
     kind: code
@@ -581,20 +625,20 @@ nodes:
     role: implementer
     start: gate
     prompt: "The documents in {{ nodes.brief.folder }} are the last change to this repository. Make the checks pass, changing as little as you can."
-    protect: "{{ nodes.brief.protect }}"
+    protect: "{{ steps.qa.overridden ? [] : nodes.brief.protect }}"
     allowNew: true
-    checks: "{{ nodes.work.checks }}"
+    checks: "{{ steps.qa.rounds.at(-1).checks.filter(({ passed }) => passed).map(({ run, minTests }) => ({ run, minTests })) }}"
     maxRework: 0
 
   - id: commit
     kind: commit
     position: {x: 1208, y: 1520}
     title: Commit
-    dependsOn: [patch, verify]
+    dependsOn: [changed, verify]
     message: |-
       {{ nodes.brief.title }}
 
-      {{ nodes.work ? "Requirements, plan, QA and acceptance: " + nodes.brief.folder : nodes.brief.text }}
+      {{ nodes.work ? "Requirements, plan, QA and acceptance: " : "Request, assumptions and checks: " }}{{ nodes.brief.folder }}
 
   - id: account
     kind: code
@@ -612,7 +656,8 @@ nodes:
       const outcome = ({ overridden, rounds }) => (overridden ? 'accepted by you' : rounds.length ? `passed in round ${rounds.length}` : 'done')
       const row = (stage) => `| ${cell(stage.title)} | ${outcome(stage)} | ${read(stage) + stage.usage.output} | ` +
         `${read(stage) ? Math.round((100 * stage.usage.cacheRead) / read(stage)) + '%' : ''} |`
-      const checks = (nodes.work ? steps.verify : steps.patch).rounds.at(-1)?.checks ?? []
+      const waived = steps.qa.rounds.at(-1)?.checks.filter(({ passed }) => !passed) ?? []
+      const checks = [...((nodes.work ? steps.verify : steps.patch).rounds.at(-1)?.checks ?? []), ...waived]
       const advice = steps.qa.rounds.at(-1)?.findings.filter(({ state }) => state !== 'fixed') ?? []
       const reservations = [
         ...(checks.length ? [] : ['No check was run, since none was found.']),
