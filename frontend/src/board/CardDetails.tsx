@@ -1,7 +1,8 @@
 import { ArrowUpRight, Pencil, Play, Trash2 } from 'lucide-react'
 import { activityOf, verdictOf } from '@/canvas/watching/looks'
+import { Conclusion } from '@/deliver/Conclusion'
 import { StepRecord } from '@/deliver/StepRecord'
-import { t } from '@/i18n'
+import { roleLabel, said, t } from '@/i18n'
 import { navigate } from '@/router'
 import { Waiting } from '@/runs/inspector/Waiting'
 import { tokenDetail, tokensOf } from '@/runs/parts/figures'
@@ -14,6 +15,8 @@ export function CardDetails({ card }: { card: Card }) {
   const { step, usage, locked, assignee, role, criteria = [] } = card
   const { label, icon, tone } = stateLook(card.state)
   const defect = card.kind === 'defect'
+  const requirement = card.kind === 'requirement'
+  const who = assignee && role && role !== assignee ? `${assignee} (${roleLabel(role)})` : roleLabel(assignee ?? '')
   const verdict = step && !defect && verdictOf(step)
   const called = usage.calls > 0
   const own = card.kind === 'own'
@@ -47,7 +50,7 @@ export function CardDetails({ card }: { card: Card }) {
   return (
     <Dialog title={titleOf(card)} onClose={() => show()} footer={footer}>
       {card.run && card.state === 'waiting' && <Waiting run={card.run} step={step?.path} />}
-      {step?.error && <Notice tone="danger">{step.error.message}</Notice>}
+      {step?.error && <Notice tone="danger">{said(step.error.message)}</Notice>}
       <Facts
         facts={[
           [
@@ -56,19 +59,21 @@ export function CardDetails({ card }: { card: Card }) {
               {step && (card.state === 'working' || card.state === 'stopped') ? activityOf(step) : label}
             </Badge>,
           ],
-          [t('Assignee'), assignee && role && role !== assignee ? `${assignee} (${role})` : assignee || t('Nobody')],
-          [t('Reviewer'), card.reviewer],
+          [t('Conclusion'), card.conclusion && <Conclusion of={card.conclusion} />],
+          [t('Assignee'), !requirement && (who || t('Nobody'))],
+          [t('Reviewer'), card.reviewer && roleLabel(card.reviewer)],
           [t('Attempt'), card.attempt > 0 && card.attempt],
           [t('Verdict'), verdict && <Badge tone={verdict.tone}>{verdict.text}</Badge>],
           [t('Model'), step?.model],
           [t('Tokens'), called && `${formatTokens(tokensOf(usage))} (${tokenDetail(usage)})`],
           [t('Cost'), called && formatCost(card.costUsd)],
+          [t('Request'), card.runTitle],
           [t('Workflow'), card.workflow],
           [t('Workspace'), card.workspace],
         ]}
       />
       {card.instructions && (
-        <Section title={defect ? t('Steps to reproduce') : t('Instructions')}>
+        <Section title={defect ? t('Steps to reproduce') : requirement ? t('Evidence') : t('Instructions')}>
           <LongText text={card.instructions} page={700} />
         </Section>
       )}

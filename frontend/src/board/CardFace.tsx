@@ -1,6 +1,7 @@
-import { Bug, ShieldCheck, Users } from 'lucide-react'
+import { Bug, ListChecks, ShieldCheck, Users } from 'lucide-react'
 import { activityOf, verdictOf } from '@/canvas/watching/looks'
-import { t } from '@/i18n'
+import { Conclusion } from '@/deliver/Conclusion'
+import { roleLabel, said, t } from '@/i18n'
 import { tokenDetail, tokensOf } from '@/runs/parts/figures'
 import { Badge, formatTokens, RelativeTime, RoleDot, StatusBadge } from '@/ui'
 import type { Card } from './actions'
@@ -13,31 +14,35 @@ export function CardFace({ card }: { card: Card }) {
   const stopped = card.state === 'stopped' && step
   return (
     <>
-      {card.workflow && <p className="truncate text-xs text-faint">{card.workflow}</p>}
+      {card.workflow && <p className="truncate text-xs text-faint">{card.runTitle ?? card.workflow}</p>}
       <div className="flex flex-wrap items-center gap-x-2.5 gap-y-1 text-xs text-muted empty:hidden">
         {assignee && (
           <span className="flex min-w-0 items-center gap-1.5">
             <RoleDot color={card.color} className="size-2" />
-            <span className="truncate">{assignee}</span>
+            <span className="truncate">{roleLabel(assignee)}</span>
           </span>
         )}
         {reviewer && (
           <span className="flex min-w-0 items-center gap-1">
             <ShieldCheck role="img" aria-label={t('Reviewer')} className="size-3.5" />
-            <span className="truncate">{reviewer}</span>
+            <span className="truncate">{roleLabel(reviewer)}</span>
           </span>
         )}
       </div>
       <div className="flex flex-wrap gap-1 empty:hidden">
         {card.kind === 'team' && <Badge icon={Users}>{t('Team')}</Badge>}
         {card.kind === 'defect' && <Badge icon={Bug}>{t('Defect')}</Badge>}
+        {card.kind === 'requirement' && <Badge icon={ListChecks}>{t('Requirement')}</Badge>}
+        {card.conclusion && <Conclusion of={card.conclusion} />}
         {card.state === 'working' && step?.status === 'running' && <Badge tone="accent">{activityOf(step)}</Badge>}
         {stopped && <StatusBadge status={step.status} />}
         {verdict && <Badge tone={verdict.tone}>{verdict.text}</Badge>}
         {attempt > 1 && <Badge>{t('Attempt {{attempt}}', { attempt })}</Badge>}
         {step?.reused && <Badge>{t('Reused')}</Badge>}
       </div>
-      {stopped && step.error && <p className="line-clamp-2 text-xs wrap-anywhere text-danger">{step.error.message}</p>}
+      {stopped && step.error && (
+        <p className="line-clamp-2 text-xs wrap-anywhere text-danger">{said(step.error.message)}</p>
+      )}
       <p className="flex justify-between gap-2 text-2xs whitespace-nowrap text-faint tabular-nums">
         <RelativeTime time={card.at} className="truncate" />
         {tokens > 0 && (

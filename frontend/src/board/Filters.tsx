@@ -31,9 +31,9 @@ export function Filters({ run }: { run?: string }) {
       onChange={onChange}
     />
   )
-  const runOptions = (runs ?? []).map(({ id, workflow, startedAt, status }) => ({
+  const runOptions = (runs ?? []).map(({ id, workflow, title, startedAt, status }) => ({
     value: id,
-    label: workflow,
+    label: title ?? workflow,
     hint: formatDateTime(startedAt),
     icon: <StatusBadge iconOnly status={status} />,
   }))

@@ -24,7 +24,7 @@ export function BranchBar({ run }: { run: service.RunDetail }) {
   }
   const branch = live ? undefined : data
   const { tone, label, meaning } = branch ? standingOf(branch) : atWork()
-  const changes = branch?.changes ?? []
+  const changes = branch ? [...branch.changes, ...branch.unmerged.flatMap((work) => work.changes)] : []
   const sum = (lines: 'added' | 'removed') => changes.reduce((total, file) => total + file[lines], 0)
   const undecided = branch?.actions.includes('keep')
   return (

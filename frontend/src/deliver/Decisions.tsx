@@ -14,7 +14,7 @@ interface Decision {
   act: (run: string) => Promise<service.Branch>
 }
 
-function decisionsOn({ state, into, actions }: service.Branch): Decision[] {
+function decisionsOn({ state, into, actions, unmerged }: service.Branch): Decision[] {
   const taken = state === 'kept' || state === 'merged'
   const all: Decision[] = [
     {
@@ -27,9 +27,10 @@ function decisionsOn({ state, into, actions }: service.Branch): Decision[] {
     {
       action: 'keep',
       icon: GitBranch,
-      label: t('Keep the branch'),
-      effect:
-        state === 'committed'
+      label: taken ? t('Keep the unfinished work') : t('Keep the branch'),
+      effect: unmerged.some(({ folder }) => folder)
+        ? t('Commits all that is shown, with a branch for each unfinished step. Your checkout stays as it is.')
+        : state === 'committed'
           ? t('Leaves it in the repository, to push or merge later. Your checkout stays as it is.')
           : t('Commits the changes shown on a branch, marked as unfinished. Your checkout stays as it is.'),
       act: Branches.Keep,

@@ -79,7 +79,7 @@ export function DeliverBox({ className }: { className?: string }) {
             'One sentence will do. The work is done on a branch of its own, and you decide whether to merge it.',
           )}
           value={draft.request}
-          onChange={({ target }) => change({ request: target.value })}
+          onChange={({ target }) => useDraft.setState({ request: target.value })}
           onKeyDown={({ key, ctrlKey, metaKey, currentTarget }) => {
             if (key === 'Enter' && (ctrlKey || metaKey)) currentTarget.form?.requestSubmit()
           }}
@@ -108,7 +108,7 @@ export function DeliverBox({ className }: { className?: string }) {
       <RepositoryOffer key={start.failureCount} folder={folder} onMade={start.reset} />
       <Problems
         problems={refused.filter(({ fix }) => fix !== 'consent' && fix !== 'repository')}
-        workflow={chosen?.name ?? ''}
+        workflow={chosen?.kind === 'workflow' ? chosen.name : undefined}
         onLeave={start.reset}
       />
       {here.error ? (

@@ -1,6 +1,6 @@
 import { useMutation, useQuery } from '@tanstack/react-query'
 import { Branches } from '@/api'
-import { t } from '@/i18n'
+import { said, t } from '@/i18n'
 import { Button, Notice, Refusal } from '@/ui'
 
 const typingPause = 300
@@ -34,7 +34,7 @@ export function RepositoryOffer({ folder, onMade }: { folder: string; onMade: ()
   return (
     <>
       <Notice tone="warn" action={action}>
-        {offer}
+        {said(offer)}
       </Notice>
       {make.variables === folder && <Refusal error={make.error} />}
     </>

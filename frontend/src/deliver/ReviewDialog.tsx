@@ -17,6 +17,8 @@ export function ReviewDialog({ run, onClose }: { run: service.RunSummary; onClos
   // By name these would come before most code, which is what a person is here to read.
   const documents = changes.filter(({ path }) => /(^|\/)docs\/troupe\//.test(path))
   const work = changes.filter((file) => !documents.includes(file))
+  const unmerged = branch?.unmerged.map(({ folder }) => folder) ?? []
+  const worktree = branch?.worktrees.find((folder) => !unmerged.includes(folder))
   const code = (text: string) => text && <code className="font-mono text-xs">{text}</code>
   return (
     <Dialog
@@ -35,19 +37,25 @@ export function ReviewDialog({ run, onClose }: { run: service.RunSummary; onClos
           <Facts
             facts={[
               [t('Repository'), code(branch.repository)],
+              [t('Worktree'), branch.state === 'uncommitted' && code(worktree ?? '')],
               [t('Commit'), committed && code(branch.sha)],
               [t('Message'), body && <LongText text={body} page={400} />],
             ]}
           />
-          {branch.state !== 'working' && branch.worktrees.length > 0 && (
-            <Notice tone="warn">
-              <p>{t('These worktrees hold work that is nowhere else, so Troupe has left them:')}</p>
-              {branch.worktrees.map((folder) => (
-                <p key={folder}>{code(folder)}</p>
-              ))}
-            </Notice>
-          )}
-          {(work.length > 0 || !documents.length) && <ChangedFiles files={work} />}
+          {(work.length > 0 || documents.length + branch.unmerged.length === 0) && <ChangedFiles files={work} />}
+          {branch.unmerged.map(({ step, folder, branch: name, changes }) => (
+            <Section key={folder + name} title={t('Unfinished: {{step}}', { step })}>
+              <Notice tone={name ? 'neutral' : 'warn'}>
+                <p>
+                  {name
+                    ? t('This step’s work did not join the rest. It is kept on a branch of its own:')
+                    : t('This step’s work did not join the rest. It is only in its worktree:')}
+                </p>
+                <p className="wrap-anywhere">{code(name || folder)}</p>
+              </Notice>
+              <ChangedFiles files={changes} />
+            </Section>
+          ))}
           {documents.length > 0 && (
             <Section title={t('Documents')}>
               <ChangedFiles files={documents} />

@@ -3,7 +3,7 @@ import { t } from '@/i18n'
 import { Findings } from '@/runs/evidence/Findings'
 import { Section } from '@/runs/parts/Section'
 import { useStep } from '@/runs/queries'
-import { ValueView } from '@/ui'
+import { Work } from './Work'
 
 /** For a card on the Board: the defects found in its step, and its result, such as requirements or a plan, in full. */
 export function StepRecord({ run, card }: { run: string; card: service.Card }) {
@@ -19,7 +19,7 @@ export function StepRecord({ run, card }: { run: string; card: service.Card }) {
       )}
       {step?.status === 'succeeded' && Boolean(step.output) && (
         <Section title={t('Result')}>
-          <ValueView value={step.output} />
+          <Work value={step.output} />
         </Section>
       )}
     </>

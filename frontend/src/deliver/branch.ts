@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query'
 import { Branches, type service } from '@/api'
 import { t } from '@/i18n'
-import type { Tone } from '@/ui'
+import { formatList, type Tone } from '@/ui'
 import { folderName } from './folders'
 
 /** The person's checkout moves without any event, so each view asks afresh. */
@@ -27,8 +27,13 @@ export const atWork = (): Standing => ({
   meaning: t('Your checkout is left alone until you merge.'),
 })
 
-export function standingOf({ state, name, sha, repository: folder }: service.Branch): Standing {
-  const words = { name, sha: sha.slice(0, 10), repository: folderName(folder) }
+export function standingOf({ state, name, sha, unmerged, repository: folder }: service.Branch): Standing {
+  const branches = [name, ...unmerged.map(({ branch }) => branch)].filter(Boolean)
+  const words = {
+    name: state === 'kept' ? formatList(branches) : name,
+    sha: sha.slice(0, 10),
+    repository: folderName(folder),
+  }
   switch (state) {
     case 'committed':
       return {

@@ -1,6 +1,6 @@
 import { Bot, FolderGit2, FolderOpen, PackageCheck, Workflow } from 'lucide-react'
 import { desktop, type service } from '@/api'
-import { t } from '@/i18n'
+import { roleLabel, t } from '@/i18n'
 import { Button, Combobox, Select, toast } from '@/ui'
 import { folderName } from './folders'
 
@@ -40,9 +40,10 @@ export function WorkerChoice({ choices, ...rest }: Props & { choices: service.De
       'built-in': t('The built-in pipeline. Troupe runs the checks itself.'),
       agent: t('A single agent. Nothing checks its work.'),
     }
+    const isCopy = kind === 'workflow' && name === choices[0]?.name
     return {
       value: id,
-      label: kind === 'workflow' && name === choices[0]?.name ? t('{{name}} (your copy)', { name }) : name,
+      label: kind === 'agent' ? roleLabel(name) : isCopy ? t('{{name}} (your copy)', { name }) : name,
       hint: hints[kind] ?? description,
       icon: <Icon className="text-faint" />,
     }
