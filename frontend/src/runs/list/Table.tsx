@@ -26,7 +26,7 @@ interface Props {
 /** Only the rows in sight are rendered, and only those near them are read. */
 export function Table({ numbers, filter, ticked, onTick }: Props) {
   const box = useRef<HTMLDivElement>(null)
-  useEffect(() => box.current?.scrollTo(0, 0), [filter])
+  useEffect(() => void box.current?.scrollTo(0, 0), [filter])
   // eslint-disable-next-line react-hooks/incompatible-library -- Nothing that it returns is memoised.
   const list = useVirtualizer({
     count: numbers.length,
