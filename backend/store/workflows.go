@@ -92,12 +92,3 @@ func (s *Store) DeleteWorkflow(w *Workflow) error {
 		return tx.Delete(&Workflow{ID: w.ID}).Error
 	}, WorkflowsTopic, SchedulesTopic)
 }
-
-// KeepVersion adds the workflow, as it stands, to its history.
-func (s *Store) KeepVersion(w *Workflow) error { return s.KeepBefore(ModelEdit, w) }
-
-// Versions lists a workflow's history, newest first.
-func (s *Store) Versions(id string) (all []Version, err error) {
-	err = s.reader.Order("revision DESC").Find(&all, "workflow_id = ?", id).Error
-	return all, err
-}

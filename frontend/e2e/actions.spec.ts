@@ -104,6 +104,7 @@ test('a workflow is made, and another run, from any page', async ({ page }) => {
   await page.keyboard.press('ControlOrMeta+,')
   await command(page, 'run a w', 'Run a workflow')
   await page.getByRole('option', { name: file.name }).click()
+  await page.getByRole('checkbox', { name: 'Allow this workflow to run' }).check()
   await page
     .getByRole('dialog')
     .getByRole('button', { name: /^(Run|Accept)/ })

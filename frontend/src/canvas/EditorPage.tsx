@@ -20,6 +20,7 @@ import { useHistoryOpen } from './editing/views'
 import { Inspector } from './inspector/Inspector'
 import { useSourceState } from './source/source'
 import { SourceTrouble } from './source/SourceTrouble'
+import { Trials } from './trial/Trials'
 
 const SourcePane = lazy(async () => ({ default: (await import('./source/SourcePane')).SourcePane }))
 const HistoryDialog = lazy(async () => ({ default: (await import('./versions/HistoryDialog')).HistoryDialog }))
@@ -72,8 +73,9 @@ function useSurroundings(editor: Editor) {
   const name = useDocument((document) => document.name)
   const [openedAs] = useState(name)
   useEffect(() => {
-    // The id is right whether or not the new name is accepted.
-    if (name !== openedAs) navigate({ page: 'workflows', name: editor.id }, { replace: true })
+    // The id is right whether or not the new name is accepted. A name may be taken on the way to another page.
+    if (name !== openedAs && /^#\/workflows\/./.test(location.hash))
+      navigate({ page: 'workflows', name: editor.id }, { replace: true })
   }, [editor, name, openedAs])
 
   useEffect(() => () => void editor.autosave.flush(), [editor])
@@ -105,6 +107,7 @@ function Workbench() {
         {yaml === 'hidden' && panel && <Inspector workspace={workspace} />}
         <Suspense>{yaml !== 'hidden' && <SourcePane />}</Suspense>
       </div>
+      <Trials />
       <SourceTrouble />
       <Suspense>{inHistory && <HistoryDialog onClose={closeHistory} />}</Suspense>
       <QuickAdd />

@@ -1,9 +1,8 @@
 import { useQuery } from '@tanstack/react-query'
 import { Workflows } from '@/api'
-import { plural, t } from '@/i18n'
-import { Button, confirm, formatDateTime, Notice, toast, ValueView } from '@/ui'
+import { t } from '@/i18n'
+import { Button, confirm, Notice, toast, ValueView } from '@/ui'
 import { useEditor } from '../editing/context'
-import { indexOf } from '../graph/nodes'
 import { Alternative, Hint } from './fields'
 
 /** What remember nodes have stored. */
@@ -46,36 +45,5 @@ export function State() {
         </Button>
       )}
     </>
-  )
-}
-
-export function Versions() {
-  const editor = useEditor()
-  const { data, error } = useQuery({
-    queryKey: ['workflows', editor.id, 'versions'],
-    queryFn: async () => (await Workflows.Versions(editor.id)) ?? [],
-  })
-  if (error) return <Notice tone="danger">{error.message}</Notice>
-  if (!data?.length)
-    return <Hint>{t('None. When an import replaces this workflow, what was here is kept in this list.')}</Hint>
-  return data.map(
-    ({ revision, at, document }) =>
-      document && (
-        <div key={revision} className="flex items-center justify-between gap-2">
-          <div>
-            {formatDateTime(at)}
-            <Hint>{plural(indexOf(document.nodes ?? []).size, '{{count}} node', '{{count}} nodes')}</Hint>
-          </div>
-          <Button
-            size="sm"
-            onClick={() => {
-              editor.restore(document)
-              toast(t('The earlier version is back.'), { label: t('Undo'), onSelect: () => editor.undo() })
-            }}
-          >
-            {t('Restore')}
-          </Button>
-        </div>
-      ),
   )
 }

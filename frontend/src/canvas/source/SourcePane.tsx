@@ -96,7 +96,11 @@ function Text() {
   useEffect(() => {
     if (view.current && hasLine && !view.current.hasFocus) goToLine(view.current, source.state.lines[first])
   }, [source, first, hasLine])
-  useEffect(() => view.current?.focus(), [])
+  useEffect(() => {
+    view.current?.focus()
+    // The canvas has just become narrower.
+    editor.set({ reveal: { id: [...editor.state.selected][0] } })
+  }, [editor])
 
   const mend = (line: number | undefined) => {
     if (view.current) goToLine(view.current, line)
