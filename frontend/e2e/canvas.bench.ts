@@ -42,7 +42,7 @@ const painted = (page: Page) =>
   page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))))
 
 for (const placed of [true, false]) {
-  const name = `open 500 nodes ${placed ? 'with' : 'without'} positions`
+  const name = `Open 500 nodes ${placed ? 'with' : 'without'} positions`
   test(name, async ({ page, troupe }) => {
     await troupe.connectModel()
     await troupe.importWorkflow(workflowOf('Large', 500, placed))
@@ -62,23 +62,26 @@ for (const placed of [true, false]) {
   })
 }
 
-const FRAMES = 60
+const FRAMES = 40
 
 /** Moves the pressed pointer once a frame, and prints what the frames cost. */
 async function sweep(page: Page, name: string, from: Point, button: 'left' | 'middle') {
   const cdp = await meter(page)
   await page.mouse.move(from.x, from.y)
   await page.mouse.down({ button })
-  const costs = []
+  const [costs, wholes] = [[] as number[], [] as number[]]
   for (let frame = 1; frame <= FRAMES; frame++) {
     const before = await spent(cdp)
     await page.mouse.move(from.x - frame * 4, from.y - frame * 2)
     await painted(page)
-    costs.push((await spent(cdp)).script - before.script)
+    const after = await spent(cdp)
+    costs.push(after.script - before.script)
+    wholes.push(after.all - before.all)
   }
   await page.mouse.up({ button })
   print(`${name}, script a frame, median`, median(costs))
   print(`${name}, script a frame, 95th percentile`, costs.toSorted((a, b) => a - b)[Math.floor(FRAMES * 0.95) - 1])
+  print(`${name}, main thread a frame with painting, median`, median(wholes))
   await cdp.detach()
 }
 
@@ -99,12 +102,12 @@ for (const whole of [false, true]) {
     }
     const dragged = card(page, whole ? 'n515' : 'n77')
     const before = await dragged.getAttribute('style')
-    await sweep(page, `drag among 1,000 nodes ${where}`, await pointIn(dragged), 'left')
+    await sweep(page, `Drag among 1,000 nodes ${where}`, await pointIn(dragged), 'left')
     expect(await dragged.getAttribute('style')).not.toBe(before)
 
     const viewport = page.locator('.react-flow__viewport')
     const view = await viewport.getAttribute('style')
-    await sweep(page, `pan over 1,000 nodes ${where}`, await pointIn(canvas(page)), 'middle')
+    await sweep(page, `Pan over 1,000 nodes ${where}`, await pointIn(canvas(page)), 'middle')
     expect(await viewport.getAttribute('style')).not.toBe(view)
   })
 }

@@ -39,6 +39,7 @@ export function Board({ document, keepsView, tools, children, ...flow }: Props) 
   const [opening, setOpening] = useState<Viewport>()
   const mapped = useMinimap(({ shown }) => shown)
   const far = useViewportStore(({ transform }) => transform[2] < ZOOM.far)
+  const tiny = useViewportStore(({ transform }) => transform[2] < ZOOM.tiny)
   const view = useView()
   const { name, nodes } = document
 
@@ -47,7 +48,7 @@ export function Board({ document, keepsView, tools, children, ...flow }: Props) 
   }, [opening, name, nodes])
 
   return (
-    <div ref={frame} className="relative h-full min-h-0 w-full min-w-0 flex-1 bg-canvas">
+    <div ref={frame} data-tiny={tiny || undefined} className="relative h-full min-h-0 w-full min-w-0 flex-1 bg-canvas">
       {opening && (
         <FarContext value={far}>
           <ReactFlow

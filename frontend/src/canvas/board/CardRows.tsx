@@ -63,7 +63,9 @@ export function TextRow({ text, mono, template, className }: Summary & { classNa
 /** What judges an agent's work. A verdict takes the place of the details. */
 export function GateRow({ node, verdict }: { node: Node; verdict?: ReactNode }) {
   const count = node.checks?.length
-  const checks = count ? plural(count, '{{count}} check', '{{count}} checks') : node.checksFrom && t('Checks')
+  const checks = count
+    ? plural(count, '{{count}} check', '{{count}} checks')
+    : (node.checksFrom || node.faults) && t('Checks')
   const protects = Boolean(node.protect?.length || node.protectFrom) && t('Protected files')
   const [first, second] = [
     { icon: ShieldCheck, text: node.review && (roleLabel(node.review.role) || t('No reviewer')) },

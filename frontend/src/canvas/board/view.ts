@@ -2,7 +2,7 @@ import type { Viewport } from '@xyflow/react'
 import { boundsOf, type Box, boxOf, overlaps, type Size } from '../graph/geometry'
 import type { Node } from '../graph/types'
 
-export const ZOOM = { least: 0.05, far: 0.35, readable: 0.55, easy: 0.8, most: 2 }
+export const ZOOM = { least: 0.05, tiny: 0.2, far: 0.35, readable: 0.55, easy: 0.8, most: 2 }
 const MARGIN = 32
 /** The height that the zoom buttons take at the bottom. */
 const TOOLBAR = 52

@@ -9,13 +9,14 @@ import { cn, IconButton, optionStyle, popupStyle } from '@/ui'
 import { FarContext } from '../board/Card'
 import { useView, type View } from '../board/useView'
 import { canDisable } from '../graph/nodes'
+import { trialActions } from '../trial/actions'
 import { actionsOf } from './actions'
 import { useEditor, useEditorState } from './context'
 import type { Editor } from './editor'
 import { selectedNode } from './selection'
 
 const usable = (actions: Action[]) => actions.filter(({ disabled }) => disabled !== true)
-const trials = (editor: Editor): Action[] => (selectedNode(editor) ? [] : [])
+const trials = (editor: Editor): Action[] => (selectedNode(editor) ? Object.values(trialActions(editor)) : [])
 
 /** What can be done to the selection or, with none, on the canvas, in groups. */
 function menuOf(editor: Editor, view: View): Action[][] {

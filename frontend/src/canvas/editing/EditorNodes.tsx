@@ -13,6 +13,7 @@ import { isGated } from '../graph/geometry'
 import { callsModels } from '../graph/nodes'
 import type { Problem, Role } from '../graph/types'
 import { kindOf } from '../kinds'
+import { TrialFoot, useTrialOutline } from '../trial/TrialFoot'
 import { useEditorState, useProblems } from './context'
 
 /** The roles that agents can name, and the model of those that name none. */
@@ -35,8 +36,9 @@ function ProblemMark({ problems }: { problems: Problem[] }) {
 
 function useMarks(id: string) {
   const problems = useProblems(id)
+  const outline = useTrialOutline(id)
   useLanguage()
-  return problems.length > 0 ? { outline: 'danger' as const, mark: <ProblemMark problems={problems} /> } : {}
+  return problems.length > 0 ? { outline: 'danger' as const, mark: <ProblemMark problems={problems} /> } : { outline }
 }
 
 function EditorCard({ data: { node }, selected }: NodeProps<FlowNode>) {
@@ -44,10 +46,10 @@ function EditorCard({ data: { node }, selected }: NodeProps<FlowNode>) {
   const role = roles.find(({ name }) => name === node.role)
   const summary = summaryOf(node)
   const foot = (
-    <>
+    <TrialFoot id={node.id}>
       <span>{kindOf(node.kind).label}</span>
       <span className="truncate font-mono">{node.id}</span>
-    </>
+    </TrialFoot>
   )
   return (
     <CardFrame connectable node={node} selected={selected} color={role?.color} foot={foot} {...useMarks(node.id)}>
@@ -84,6 +86,7 @@ function EditorLoop({ data: { node }, selected }: NodeProps<FlowNode>) {
           {t('{{rounds}} at once', { rounds: node.concurrency ?? 1 })} ·
         </span>
       )}
+      <TrialFoot id={node.id} brief />
       <span className="font-mono text-2xs text-faint">{node.id}</span>
     </LoopFrame>
   )

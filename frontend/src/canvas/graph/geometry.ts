@@ -25,7 +25,8 @@ export const plus = (a: Point, b: Point): Point => ({ x: a.x + b.x, y: a.y + b.y
 export const minus = (a: Point, b: Point): Point => ({ x: a.x - b.x, y: a.y - b.y })
 
 export function isGated(node: Node): boolean {
-  return [node.review, node.checks?.length, node.checksFrom, node.protect?.length, node.protectFrom].some(Boolean)
+  const { review, checks, checksFrom, protect, protectFrom, faults } = node
+  return [review, checks?.length, checksFrom, protect?.length, protectFrom, faults].some(Boolean)
 }
 
 function noteHeight(text: string): number {
