@@ -26,7 +26,7 @@ func Translate(doc *workflow.Document, language locale.Language) *workflow.Docum
 	if language != locale.Chinese {
 		return doc
 	}
-	translated, _, _ := workflow.Parse(jsonString.ReplaceAllFunc(workflow.ValueOf(doc), func(text []byte) []byte {
+	data := jsonString.ReplaceAllFunc(workflow.ValueOf(doc), func(text []byte) []byte {
 		lines := strings.Split(workflow.TextOf(text), "\n")
 		for i, line := range lines {
 			if bare := strings.TrimSpace(line); chinese()[bare] != "" {
@@ -34,8 +34,10 @@ func Translate(doc *workflow.Document, language locale.Language) *workflow.Docum
 			}
 		}
 		return workflow.ValueOf(strings.Join(lines, "\n"))
-	}))
-	return translated
+	})
+	var translated workflow.Document
+	_ = json.Unmarshal(data, &translated) // Only the texts in its own JSON have changed.
+	return &translated
 }
 
 // RolesIn is Roles in a person's language.

@@ -1,0 +1,59 @@
+package service
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"troupe/backend/workflow"
+)
+
+func TestBuiltInRolesFollowTheLanguageUnlessEditedOrDeleted(t *testing.T) {
+	d := newDesk(t)
+	personas := func() map[string]string {
+		found := map[string]string{}
+		for _, role := range must(d.Roles.List()) {
+			found[role.Name] = role.Persona
+		}
+		return found
+	}
+	require.NoError(t, d.Roles.Save("editor", workflow.Role{Name: "editor", Persona: "Mine."}))
+	require.NoError(t, d.Roles.Delete("reviewer", true))
+	before := personas()
+
+	require.NoError(t, d.Settings.SetLanguage("zh"))
+	assert.Contains(t, personas()["writer"], "撰稿人")
+	assert.Equal(t, "Mine.", personas()["editor"])
+	assert.NotContains(t, personas(), "reviewer")
+
+	require.NoError(t, d.Settings.SetLanguage("en"))
+	assert.Equal(t, before, personas())
+	assert.ErrorContains(t, d.Settings.SetLanguage("fr"), "en or zh")
+}
+
+func TestTemplatesAndNotificationsAreInTheLanguage(t *testing.T) {
+	d := newDesk(t)
+	require.NoError(t, d.Settings.SetLanguage("zh"))
+	assert.Equal(t, "撰写与评审", must(d.Workflows.Create("", "write-and-review")).Document.Name)
+
+	d.alert("x", d.language().Say("%s is waiting for you", "Nightly"), "Answer in Troupe's Inbox.")
+	assert.Equal(t, "Nightly 在等你处理: 请在 Troupe 的收件箱中答复。", <-d.alerts)
+}
+
+func TestATemplateSaysWhatIsStillToBeSetUp(t *testing.T) {
+	d := newDesk(t)
+	lacks := func(template string) map[string]bool {
+		found := map[string]bool{}
+		for _, need := range must(d.Workflows.TemplateNeeds()) {
+			if need.Template == template {
+				found[need.Kind] = need.Lack != nil
+			}
+		}
+		return found
+	}
+	assert.Empty(t, lacks("summarise-a-table"))
+	assert.Equal(t, map[string]bool{"model": false, "search": true}, lacks("research-brief"))
+	assert.Equal(t, map[string]bool{"model": false, "repository": false}, lacks("deliver"))
+	assert.Equal(t, map[string]bool{"model": false, "secret": true}, lacks("feed-digest"))
+}
