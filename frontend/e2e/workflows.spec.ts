@@ -1,6 +1,7 @@
 import type { Page } from '@playwright/test'
 import { readFileSync } from 'node:fs'
-import { expect, expectAccessible, test } from './fixtures'
+import { expect, expectAccessible, say, test, verdict } from './fixtures'
+import { button, expectRun, inspector } from './runs'
 
 const greeting = {
   troupe: 1,
@@ -33,7 +34,7 @@ async function drop(page: Page, name: string, text: string) {
   await page.getByRole('main').dispatchEvent('drop', { dataTransfer })
 }
 
-test('a newcomer is led to a model, then to a template', async ({ page, troupe, model }) => {
+test('a newcomer is led to a model, then to a team that runs', async ({ page, troupe, model }) => {
   await troupe.open()
   await expect(page.getByRole('button', { name: /^Write and review/ })).toBeVisible()
   await expectAccessible(page)
@@ -45,8 +46,42 @@ test('a newcomer is led to a model, then to a template', async ({ page, troupe, 
   await page.getByRole('option', { name: 'small' }).click()
   await page.getByRole('button', { name: 'Save', exact: true }).click()
   await expect(page.getByText('Agents will use custom/small.')).toBeVisible()
-  await page.getByRole('button', { name: /^Write and review/ }).click()
-  await expect(page.getByTestId('rf__node-benefits')).toBeVisible()
+  model.script = ({ isReview }) => (isReview ? verdict('pass') : say('Bicycles are quick.'))
+  await page.getByLabel('Topic').fill('Cycling to work')
+  await page.keyboard.press('Enter')
+  await expectRun(page, 'Succeeded')
+  await expect(inspector(page)).toContainText('article.md')
+  expect(model.requests[0].text).toContain('Topic: Cycling to work')
+})
+
+test('a newcomer without a model has a run in one click', async ({ page, troupe }) => {
+  await troupe.open()
+  await button(page, 'Try a run without one').click()
+  await expectRun(page, 'Succeeded')
+  await expect(inspector(page)).toContainText('summary.md')
+})
+
+test('the gallery shows a template’s steps, needs and results, and sets up what is missing', async ({
+  page,
+  troupe,
+}) => {
+  await page.setViewportSize({ width: 1100, height: 700 })
+  await troupe.open()
+  await page.getByRole('button', { name: /^Feed digest/ }).click()
+  const needs = page.getByRole('list', { name: 'What it needs' }).getByRole('listitem')
+  await expect(needs).toHaveText([/A model.*Connect a model/, /The secret CHAT_WEBHOOK.*Set the secret/])
+  await expect(page.getByRole('group', { name: 'Its steps' })).toContainText('Post to the channel')
+  await expectAccessible(page)
+  await button(page, 'Set the secret').click()
+  await page.getByLabel('Value').fill('https://chat.example/hook')
+  await page.keyboard.press('Enter')
+  await expect(needs.last()).toContainText('Ready')
+
+  await page.getByRole('radio', { name: 'Research brief' }).click()
+  await expect(needs).toContainText(['A search service'])
+  await expect(page.getByRole('list', { name: 'What it gives' })).toHaveText('The file brief.md')
+  await page.keyboard.press('Enter')
+  await expect(page.getByTestId('rf__node-research')).toBeVisible()
 })
 
 test('a new workflow takes a name and a template', async ({ page, troupe }) => {

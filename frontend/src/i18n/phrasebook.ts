@@ -22,9 +22,10 @@ interface Phrase {
 }
 
 const gap = /\{(\d)([*!,#]?)\}/g
+const quotation = /"[^"]*"|“[^”]*”/g
 const shapes: Record<string, RegExp> = { '%d': /^-?\d+$/, '%q': /^"([^"\\]|\\.)*"$/ }
-/** Text that is full of separators has very many readings. Past this many, it stays as it is. */
-const mostTries = 5000
+/** Text that is full of separators has very many readings. What is not read within this much work stays as it is. */
+const mostTries = 2000
 
 function phraseOf([format, translation]: Entries[number]): Phrase {
   // A format such as "; did you mean %s?" is appended to another message, whose last argument must not swallow it.
@@ -51,6 +52,21 @@ const opens = (text: string, literal: string) =>
   !literal ||
   ((text[0] === literal[0] || text[0] === literal[0]?.toUpperCase()) && text.startsWith(literal.slice(1), 1))
 
+/** Whether a text runs on from one message into the next. */
+const spansMessages = (text: string) => /[.:] /.test(text.replace(quotation, ''))
+
+/** The space that sets a keyword apart is not wanted beside a Chinese piece. */
+function filled({ translation }: Phrase, found: string[]): string {
+  return translation.replace(
+    /( ?)\{(\d)([*!,#]?)\}( ?)/g,
+    (_, before: string, n: string, mode: string, after: string) => {
+      const text = found[Number(n) - 1] ?? ''
+      const space = (edge: string | undefined, space: string) => (mode === ',' && (edge ?? '') > '\u3000' ? '' : space)
+      return space(text[0], before) + text + space(text.at(-1), after)
+    },
+  )
+}
+
 export function phrasebookOf(messageEntries: Entries, pieceEntries: Entries): Phrasebook {
   const messages = phrasesOf(messageEntries)
   const pieces = phrasesOf(pieceEntries)
@@ -65,29 +81,37 @@ export function phrasebookOf(messageEntries: Entries, pieceEntries: Entries): Ph
   }
 
   /** The arguments from the nth on, translated, of a text that starts where the nth does. */
-  function argumentsOf(phrase: Phrase, text: string, n: number): string[] | undefined {
+  function argumentsOf(phrase: Phrase, text: string, n: number, narrowly: boolean): string[] | undefined {
     const verb = phrase.verbs[n]
     if (!verb) return text ? undefined : []
     const next = phrase.literals[n + 1] ?? ''
     let end = n + 1 < phrase.verbs.length ? text.indexOf(next) : text.endsWith(next) ? text.length - next.length : -1
-    for (; end >= 0 && ++tries < mostTries; end = end < text.length ? text.indexOf(next, end + 1) : -1) {
+    for (; end >= 0; end = end < text.length && ++tries < mostTries ? text.indexOf(next, end + 1) : -1) {
       const found = text.slice(0, end)
-      const rest = shapes[verb]?.test(found) !== false && argumentsOf(phrase, text.slice(end + next.length), n + 1)
+      if (narrowly && next.length > 1 && spansMessages(found)) return
+      const rest =
+        shapes[verb]?.test(found) !== false && argumentsOf(phrase, text.slice(end + next.length), n + 1, narrowly)
       const first = rest ? argument(found, phrase.modes[n]) : undefined
       if (rest && first !== undefined) return [first, ...rest]
     }
   }
 
+  /** A reading in which no argument swallows the start of another message comes first. */
   function firstOf(phrases: Phrase[], text: string): string | undefined {
+    if (tries >= mostTries) return
+    tries += 1 + text.length / 100
+    return read(phrases, text, true) ?? read(phrases, text, false)
+  }
+
+  function read(phrases: Phrase[], text: string, narrowly: boolean): string | undefined {
     for (const phrase of phrases) {
       const opening = phrase.literals[0] ?? ''
       if (!opens(text, opening)) continue
       const stop = !phrase.ownsStop && text.endsWith('.')
       const body = stop ? text.slice(0, -1) : text
       if (!phrase.literals.every((literal, n) => n === 0 || body.includes(literal))) continue
-      const found = argumentsOf(phrase, body.slice(opening.length), 0)
-      if (found)
-        return phrase.translation.replace(gap, (_, n: string) => found[Number(n) - 1] ?? '') + (stop ? '。' : '')
+      const found = argumentsOf(phrase, body.slice(opening.length), 0, narrowly)
+      if (found) return filled(phrase, found) + (stop ? '。' : '')
     }
   }
 
@@ -97,7 +121,7 @@ export function phrasebookOf(messageEntries: Entries, pieceEntries: Entries): Ph
     const head = seam && firstOf(messages, text.slice(0, seam.index))
     if (!head) return firstOf(messages, text)
     const rest = text.slice(seam.index + seam[0].length)
-    const tail = ++tries < mostTries ? message(rest) : undefined
+    const tail = message(rest)
     if (tail) return head + seam[0].replace(' ', '') + tail
     return firstOf(messages, text) ?? head + seam[0] + rest
   }

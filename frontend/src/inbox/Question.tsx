@@ -128,6 +128,7 @@ export function Question({ item, place }: { item: service.InboxItem; place: 'inb
         <Badge tone="warn" icon={wording.icon}>
           {wording.name}
         </Badge>
+        {place === 'inbox' && item.trial && <Badge>{t('Trial')}</Badge>}
         {place === 'inbox' && <h2 className="truncate font-semibold">{item.workflow}</h2>}
         {place !== 'step' && (
           <a

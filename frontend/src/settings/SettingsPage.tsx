@@ -1,4 +1,4 @@
-import { Cpu, Gauge, HardDrive, KeyRound, MonitorCog, Plug, Power, SunMoon, Wrench } from 'lucide-react'
+import { settingsSections } from '@/actions/places'
 import { McpSettings } from '@/assistant/McpSettings'
 import { t } from '@/i18n'
 import { href } from '@/router'
@@ -12,23 +12,26 @@ import { StorageSettings } from './StorageSettings'
 import { SystemSettings } from './SystemSettings'
 import { ToolSettings } from './tools/ToolSettings'
 
+const bodies = {
+  models: ModelSettings,
+  secrets: SecretSettings,
+  budget: BudgetSettings,
+  tools: ToolSettings,
+  background: BackgroundSettings,
+  mcp: McpSettings,
+  storage: StorageSettings,
+  system: SystemSettings,
+  appearance: AppearanceSettings,
+}
+
 export function SettingsPage({ section }: { section?: string }) {
-  const sections = [
-    { id: 'models', label: t('Models'), Icon: Cpu, Body: ModelSettings },
-    { id: 'secrets', label: t('Secrets'), Icon: KeyRound, Body: SecretSettings },
-    { id: 'budget', label: t('Budget'), Icon: Gauge, Body: BudgetSettings },
-    { id: 'tools', label: t('Tools'), Icon: Wrench, Body: ToolSettings },
-    { id: 'background', label: t('Background'), Icon: Power, Body: BackgroundSettings },
-    { id: 'mcp', label: t('Other apps'), Icon: Plug, Body: McpSettings },
-    { id: 'storage', label: t('Storage'), Icon: HardDrive, Body: StorageSettings },
-    { id: 'system', label: t('System'), Icon: MonitorCog, Body: SystemSettings },
-    { id: 'appearance', label: t('Appearance'), Icon: SunMoon, Body: AppearanceSettings },
-  ] as const
+  const sections = settingsSections()
   const shown = sections.find(({ id }) => id === section) ?? sections[0]
+  const Body = bodies[shown.id]
   return (
     <Page title={t('Settings')} className="flex-row overflow-hidden">
       <nav aria-label={t('Settings')} className="flex w-52 shrink-0 flex-col gap-0.5 border-r p-3">
-        {sections.map(({ id, label, Icon }) => (
+        {sections.map(({ id, label, icon: Icon }) => (
           <a
             key={id}
             href={href({ page: 'settings', section: id })}
@@ -43,7 +46,7 @@ export function SettingsPage({ section }: { section?: string }) {
       </nav>
       <div key={shown.id} className="relative min-w-0 flex-1 overflow-y-auto">
         <div className="mx-auto flex max-w-3xl flex-col gap-10 px-8 py-8">
-          <shown.Body />
+          <Body />
         </div>
       </div>
     </Page>

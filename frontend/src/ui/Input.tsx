@@ -4,6 +4,7 @@ import { t } from '@/i18n'
 import { cn, controlStyle } from './cn'
 import { useField } from './Field'
 import { readNumber, showNumber } from './number'
+import { useComposition } from './useComposition'
 
 export function Input({ className, ...rest }: ComponentProps<'input'>) {
   return (
@@ -14,13 +15,22 @@ export function Input({ className, ...rest }: ComponentProps<'input'>) {
       spellCheck={false}
       {...useField()}
       {...rest}
+      {...useComposition(rest)}
       className={cn(controlStyle, 'h-8', className)}
     />
   )
 }
 
 export function Textarea({ className, ...rest }: ComponentProps<'textarea'>) {
-  return <textarea rows={4} {...useField()} {...rest} className={cn(controlStyle, 'resize-y py-1.5', className)} />
+  return (
+    <textarea
+      rows={4}
+      {...useField()}
+      {...rest}
+      {...useComposition(rest)}
+      className={cn(controlStyle, 'resize-y py-1.5', className)}
+    />
+  )
 }
 
 type Controlled<T> = Omit<ComponentProps<'input'>, 'value' | 'onChange' | 'min' | 'max'> & {

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest'
 import { readNumber, showNumber } from './number'
 
 test.each([
+  ['１２。５', 12.5],
   [' ', undefined],
   ['4,000', 4000],
   ['1 000 000', 1e6],

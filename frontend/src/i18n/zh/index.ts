@@ -7,12 +7,12 @@ const entriesOf = (files: Record<string, Record<string, string>>) =>
 /** The interface's sentences, by their English. */
 export const sentences = entriesOf(import.meta.glob('./*.json', { eager: true, import: 'default' }))
 
-export const phrasebook = phrasebookOf(
-  entriesOf(
-    import.meta.glob(['../../../../backend/locale/zh/*.json', '!**/{pieces,desktop,unseen}.json'], {
-      eager: true,
-      import: 'default',
-    }),
-  ),
-  Object.entries(pieces),
+/** Go's messages, by their formats. */
+export const messages = entriesOf(
+  import.meta.glob(['../../../../backend/locale/zh/*.json', '!**/{pieces,desktop,unseen}.json'], {
+    eager: true,
+    import: 'default',
+  }),
 )
+
+export const phrasebook = phrasebookOf(messages, Object.entries(pieces))
