@@ -1,6 +1,6 @@
 import { useState } from 'react'
 import { useEditor } from '@/canvas/editing/context'
-import { t } from '@/i18n'
+import { said, t } from '@/i18n'
 import { Button, Notice, Switch, toast } from '@/ui'
 import { pause } from './actions'
 import { NextTime } from './NextTime'
@@ -37,7 +37,7 @@ export function NodeSwitch({ node, webhook = false }: { node: string; webhook?: 
     <div className="flex flex-col gap-3 rounded-lg border p-3">
       <Switch
         label={webhook ? t('Take calls') : t('Run on this schedule')}
-        hint={schedule?.words}
+        hint={said(schedule?.words)}
         checked={Boolean(on)}
         onChange={on ? () => pause(on).catch(toast.error) : show('switch')}
       />
