@@ -26,7 +26,7 @@ func renameIn(graph []workflow.Node, ids map[string]string) {
 				case !renamed:
 				case read.Name != "input":
 					text = script.Rename(text, each.form, read.Key, to)
-				case keys[node][read.Key] && !seesRound(node, each):
+				case keys[node][read.Key] && !seesResult(node, each):
 					text = script.RenameInput(text, each.form, read.Key, to)
 				}
 			}
@@ -47,9 +47,9 @@ func renameIn(graph []workflow.Node, ids map[string]string) {
 	}
 }
 
-// seesRound reports whether input is a round's value in that source, and not the node's own input.
-func seesRound(node *workflow.Node, each source) bool {
-	return each.field == "until" || node.Kind == "while" && each.field == "condition"
+// seesResult reports whether input is a round's value or an agent's answer in that source, and not the node's own input.
+func seesResult(node *workflow.Node, each source) bool {
+	return each.field == "until" || each.field == "faults" || node.Kind == "while" && each.field == "condition"
 }
 
 func handsInputOn(node *workflow.Node) bool {
@@ -84,7 +84,7 @@ func RenameInput(doc *workflow.Document, from, to string) {
 	for node := range workflow.Walk(doc.Nodes) {
 		rewriteSources(node, func(each source) string {
 			text := script.RenameRunInput(each.text, each.form, from, to)
-			if given[node] && !seesRound(node, each) {
+			if given[node] && !seesResult(node, each) {
 				text = script.RenameInput(text, each.form, from, to)
 			}
 			return text

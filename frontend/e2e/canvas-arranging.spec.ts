@@ -87,6 +87,16 @@ test('a dragged card lines up with a neighbour, and otherwise with the grid', as
   expect((await positions(troupe)).moved[1] % 8).toBe(0)
 })
 
+test('a selected loop is dragged by a node inside it', async ({ page, troupe }) => {
+  const loop = { id: 'each', kind: 'loop', count: 2, position: { x: 0, y: 0 }, body: [code('inner', 24, 88)] }
+  await openSample(page, troupe, [loop])
+  await select(page, 'each')
+  await card(page, 'inner').click({ modifiers: ['Control'] })
+  const grip = await gripOf(page, 'inner')
+  await drag(page, grip, { x: grip.x + 82, y: grip.y + 2 })
+  await expect.poll(() => positions(troupe)).toEqual({ each: [80, 0] })
+})
+
 test('tidying, the zoom keys and the minimap', async ({ page, troupe }) => {
   await openSample(page, troupe, [code('b', 0, 300, 'a'), code('a', 500, 0)])
   await page.getByRole('button', { name: 'Tidy up' }).click()

@@ -105,6 +105,10 @@ for (const whole of [false, true]) {
     await sweep(page, `Drag among 1,000 nodes ${where}`, await pointIn(dragged), 'left')
     expect(await dragged.getAttribute('style')).not.toBe(before)
 
+    await page.keyboard.press('ControlOrMeta+a')
+    await expect(dragged).toHaveClass(/selected/)
+    await sweep(page, `Drag all of 1,000 nodes ${where}`, await pointIn(dragged), 'left')
+
     const viewport = page.locator('.react-flow__viewport')
     const view = await viewport.getAttribute('style')
     await sweep(page, `Pan over 1,000 nodes ${where}`, await pointIn(canvas(page)), 'middle')

@@ -28,7 +28,11 @@ export function useView() {
       element,
       frame,
       /** `visibly` says whether the focus ring shows; by default, the browser decides. */
-      focus: (visibly?: boolean) => element()?.focus({ preventScroll: true, focusVisible: visibly }),
+      focus(visibly?: boolean) {
+        // Text left selected elsewhere would take the next copy or paste.
+        getSelection()?.removeAllRanges()
+        element()?.focus({ preventScroll: true, focusVisible: visibly })
+      },
       zoom: () => flow.getViewport().zoom,
       actualSize: () => void flow.zoomTo(1, glide()),
       clientOf: (point: Point) => flow.flowToScreenPosition(point),

@@ -10,6 +10,7 @@ import { FarContext } from '../board/Card'
 import { useView, type View } from '../board/useView'
 import { canDisable } from '../graph/nodes'
 import { trialActions } from '../trial/actions'
+import { useTrials } from '../trial/state'
 import { actionsOf } from './actions'
 import { useEditor, useEditorState } from './context'
 import type { Editor } from './editor'
@@ -104,6 +105,7 @@ export const SelectionTools = memo(function SelectionTools() {
   const count = useEditorState(({ selected }) => selected.size)
   const node = useEditorState(() => selectedNode(editor))
   const far = use(FarContext)
+  useTrials((state) => state)
   useLanguage()
   if (count === 0 || (node && far)) return null
   const all = actionsOf(editor, view)

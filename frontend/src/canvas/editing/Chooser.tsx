@@ -33,7 +33,8 @@ interface Props {
 export function Chooser({ label, at, search, onSearch, entries, onClose, foot }: Props) {
   const view = useView()
   const leaveOnTab = (event: KeyboardEvent) => {
-    if (event.key !== 'Tab') return
+    // WebKitGTK has no name for the key when Shift is held.
+    if (event.code !== 'Tab') return
     event.preventDefault()
     event.stopPropagation()
     onClose()

@@ -33,6 +33,7 @@ export const EditorCanvas = memo(function EditorCanvas() {
   const document = useDocument((document) => document)
   const selected = useEditorState((state) => state.selected)
   const selectedWire = useEditorState((state) => state.selectedWire)
+  const splicing = useEditorState((state) => state.landingWire !== undefined)
   const [elements] = useState(() => new Elements())
   const [moving, setMoving] = useState<Moving>()
   const handlers = useMemo(() => gestures(editor, view, setMoving), [editor, view])
@@ -59,7 +60,7 @@ export const EditorCanvas = memo(function EditorCanvas() {
     <CastContext value={cast}>
       <Board
         keepsView
-        className="editing"
+        className={splicing ? 'editing splicing' : 'editing'}
         document={document}
         nodes={useMemo(() => elements.nodes(nodes, selected, positions), [elements, nodes, selected, positions])}
         edges={useMemo(() => elements.edges(nodes, selectedWire), [elements, nodes, selectedWire])}
@@ -126,6 +127,7 @@ const KeyHints = memo(function KeyHints() {
   useEffect(() => {
     if (document.activeElement === document.body) view.focus(false)
   }, [view])
+  const several = useEditorState(({ selected }) => selected.size > 1)
   const hints = [
     [keysText('Mod+←→'), t('Next node')],
     ['Tab', t('Add')],
@@ -134,7 +136,10 @@ const KeyHints = memo(function KeyHints() {
   ]
   return (
     <Panel position="top-left" className="key-hints pointer-events-none">
-      <p className="flex gap-3 rounded-lg border bg-raised px-2.5 py-1.5 text-xs text-muted shadow-card">
+      <p
+        hidden={several}
+        className="flex gap-3 rounded-lg border bg-raised px-2.5 py-1.5 text-xs text-muted shadow-card"
+      >
         {hints.map(([keys, hint]) => (
           <span key={keys}>
             <kbd className="font-sans font-semibold text-fg">{keys}</kbd> {hint}

@@ -52,7 +52,7 @@ function Search({ wireFrom }: { wireFrom: string | undefined }) {
   }
   const wired = new Set(wiresOf(nodes).map(wireId))
   const actionOn = ({ id }: Node): Pick<Entry, 'onTake' | 'hint' | 'disabled'> => {
-    if (!source) return { onTake: () => editor.goTo(id, true) }
+    if (!source) return { onTake: () => editor.visit(id) }
     const wire = { from: source.id, port: port ?? '', to: id }
     const reason = wired.has(wireId(wire)) ? t('They are connected already.') : refusal(nodes, wire)
     const onTake = () => editor.editNodes((nodes) => connect(nodes, wire))

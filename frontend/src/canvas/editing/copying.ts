@@ -11,7 +11,7 @@ import { removeNodes } from '../graph/splicing'
 import type { Document, Point } from '../graph/types'
 import { cutWires } from '../graph/wires'
 import type { Editor } from './editor'
-import { middleOf, selectedNodes } from './selection'
+import { middleOf, selectedNode, selectedNodes } from './selection'
 
 /** The last copy. It is pasted without being read again, so even half-finished nodes can be. */
 let copied: { clip: Document; text: string } | undefined
@@ -58,11 +58,13 @@ function belowSelection(editor: Editor): Place | undefined {
   return bounds && { at: { x: bounds.x, y: bounds.y + bounds.height + GAP.y }, loop: others.length ? undefined : loop }
 }
 
-/** At the pointer if it rests on free canvas, else below the selection, else in the middle of the view. */
+/** At the pointer if it rests on free canvas, else in a selected empty loop or below the selection, else in the middle of the view. */
 function placeToPaste(editor: Editor, view: View): Place {
   const at = editor.pointer && view.pointOf(editor.pointer)
   const under = at && nodeAt(editor.nodes, at)
   if (at && (!under || (isLoop(under) && !editor.state.selected.has(under.id)))) return { at, loop: under?.id }
+  const node = selectedNode(editor)
+  if (node && isLoop(node) && !node.body?.length) return { at: originOf(editor.nodes, node.id), loop: node.id }
   return belowSelection(editor) ?? { at: minus(middleOf(view.inSight()), { x: 120, y: 60 }) }
 }
 
@@ -127,6 +129,7 @@ export function usePasting(editor: Editor, view: View): void {
       if (performance.now() - middleClickAt < 200) return
       const text = event.clipboardData?.getData('text/plain') ?? ''
       event.preventDefault()
+      event.stopPropagation()
       paste(editor, view, async () => text).catch(toast.error)
     }
     let middleClickAt = -Infinity

@@ -136,9 +136,16 @@ export class Editor {
   }
 
   /** Selects a node, and shows it on the canvas and in the inspector. */
-  goTo(id: string, closely = false): void {
+  goTo(id: string): void {
     this.select(id)
-    this.set({ reveal: { id, closely }, panel: true })
+    this.set({ reveal: { id }, panel: true })
+  }
+
+  /** Goes to a node, and brings it to the middle. What is added next goes by it, and not by the pointer. */
+  visit(id: string): void {
+    this.pointer = undefined
+    this.select(id)
+    this.set({ reveal: { id, closely: true }, panel: true })
   }
 
   /** Edits in a row with the same `typing` key are undone as one. */

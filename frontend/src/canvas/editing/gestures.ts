@@ -21,6 +21,9 @@ function clientOf(event: MouseEvent | TouchEvent | ReactMouseEvent): Point {
 const onDrawing = ({ target }: ReactMouseEvent) =>
   target instanceof Element && target.closest('.react-flow__pane') !== null && !target.closest('button')
 
+/** A node pressed inside a selected loop does not move by itself: the loop takes it along. */
+const leadOf = (pressed: FlowNode, all: FlowNode[]) => all.find(({ id }) => id === pressed.id) ?? all[0] ?? pressed
+
 /** Turns what React Flow reports into edits. A drag is shown through `showMoving`. */
 export function gestures(editor: Editor, view: View, showMoving: (moving?: Moving) => void) {
   let drag: Drag | undefined
@@ -50,12 +53,12 @@ export function gestures(editor: Editor, view: View, showMoving: (moving?: Movin
 
   return {
     onConnectEnd,
-    onNodeDragStart: ((_, lead, all) => {
+    onNodeDragStart: ((_, pressed, all) => {
       const held = all.map(({ data }) => data.node)
-      drag = new Drag(editor, view, lead.data.node, held)
+      drag = new Drag(editor, view, leadOf(pressed, all).data.node, held)
     }) satisfies OnNodeDrag<FlowNode>,
-    onNodeDrag: ((event, lead) =>
-      showMoving(drag?.pull(lead.position, clientOf(event)))) satisfies OnNodeDrag<FlowNode>,
+    onNodeDrag: ((event, pressed, all) =>
+      showMoving(drag?.pull(leadOf(pressed, all).position, clientOf(event)))) satisfies OnNodeDrag<FlowNode>,
     onNodeDragStop() {
       drag?.drop()
       drag = undefined
@@ -71,7 +74,8 @@ export function gestures(editor: Editor, view: View, showMoving: (moving?: Movin
     },
     onEdgesChange(changes: EdgeChangeset<FlowEdge>) {
       const picks = changes.getByType('select')
-      if (picks.length > 0 && !endBox) editor.set({ selectedWire: picks.find((pick) => pick.selected)?.id })
+      if (picks.length > 0 && !endBox)
+        editor.set({ selectedWire: picks.find((pick) => pick.selected)?.id, wiresOfNode: undefined })
     },
 
     onPointerDownCapture(event: ReactPointerEvent) {
