@@ -1,6 +1,9 @@
 package workflow
 
-import "slices"
+import (
+	"slices"
+	"sync"
+)
 
 // branching numbers every port of a graph, and knows what each means for each node.
 type branching struct {
@@ -42,21 +45,31 @@ func (b *branching) fatalToNode(needs []Edge, upstream bits) bits {
 	if len(upstream) == 0 {
 		return nil
 	}
-	fatal := b.fatalTo(needs[0])
-	for _, edge := range needs[1:] {
-		fatal = fatal.keep(b.fatalTo(edge))
+	// Edges from one node rule each other out, so they are taken together: there may be one for each case of a wide switch.
+	bySource := map[int][]Edge{}
+	for _, edge := range needs {
+		bySource[edge.From] = append(bySource[edge.From], edge)
 	}
-	for _, guard := range needs {
-		if guard.Port == "" {
-			continue
-		}
-		unguarded := b.fatalTo(guard)
-		for _, other := range needs {
-			if len(unguarded) > 0 && b.exclusive(guard, other) {
-				unguarded = unguarded.keep(b.fatalTo(other))
+	fatal := b.fatalTo(needs[0])
+	for _, edges := range bySource {
+		fatal = fatal.keep(b.fatalTo(edges...))
+	}
+	for source, guards := range bySource {
+		together := sync.OnceValue(func() bits { return b.fatalTo(guards...) })
+		for _, guard := range guards {
+			if guard.Port == "" {
+				continue
 			}
+			unguarded := slices.Clone(together())
+			for from, others := range bySource {
+				for i := 0; from != source && i < len(others) && len(unguarded) > 0; i++ {
+					if b.exclusive(guard, others[i]) {
+						unguarded = unguarded.keep(b.fatalTo(others[i]))
+					}
+				}
+			}
+			fatal = fatal.add(unguarded)
 		}
-		fatal = fatal.add(unguarded)
 	}
 	for _, approved := range b.approvals {
 		if upstream.has(approved) && !upstream.has(approved+1) {
@@ -66,12 +79,18 @@ func (b *branching) fatalToNode(needs []Edge, upstream bits) bits {
 	return fatal
 }
 
-func (b *branching) fatalTo(edge Edge) bits {
-	fatal := slices.Clone(b.fatal[edge.From])
-	if number, isPort := b.number[edge]; isPort {
-		fatal = fatal.add(b.ports[edge.From]).without(number)
+// fatalTo gives the ports that rule out every one of these edges, which all come from one node.
+func (b *branching) fatalTo(edges ...Edge) bits {
+	from := edges[0].From
+	untaken := slices.Clone(b.ports[from])
+	for _, edge := range edges {
+		number, isPort := b.number[edge]
+		if !isPort {
+			return slices.Clone(b.fatal[from])
+		}
+		untaken = untaken.without(number)
 	}
-	return fatal
+	return untaken.add(b.fatal[from])
 }
 
 func (b *branching) exclusive(x, y Edge) bool { return b.separator(x, y) != nil }
@@ -101,7 +120,7 @@ func (b *branching) separator(x, y Edge) bits {
 func (p *Plan) Exclusive(x, y Edge) bool { return p.branching().exclusive(x, y) }
 
 func (p *Plan) allExclusive(edges []Edge) bool {
-	if len(edges) < 2 {
+	if len(edges) < 2 || !slices.ContainsFunc(edges, func(edge Edge) bool { return edge.From != edges[0].From }) {
 		return true
 	}
 	ports := p.branching().separator(edges[0], edges[len(edges)-1])
