@@ -156,7 +156,7 @@ test('a conversation captains a team, across a crash, until it is deleted', asyn
   let crashed = false
   model.script = ({ tools, last, text, system }) => {
     if (tools.includes('team_assign')) {
-      if (last.includes('Open a bakery')) return call('team_assign', { members, tasks })
+      if (last.endsWith('Open a bakery')) return call('team_assign', { members, tasks })
       if (last.includes('I am stuck')) return call('team_assign', { reassign: [{ id: 'name', assignee: 'cy' }] })
       if (last.includes('Go on')) return call('team_assign', {})
       if (last.includes('Rise early')) return say('Ann has shortened it.')

@@ -15,8 +15,7 @@ export function TeamBar({ run }: { run: string }) {
   const { members = [], tasks = [], usage, costUsd } = team ?? {}
   const wanted = tasks.filter((task) => task.status !== 'cancelled' && !task.followUp)
   const done = wanted.filter((task) => task.status === 'done').length
-  const figures = [
-    wanted.length > 0 && t('Tasks done: {{done}} of {{total}}', { done, total: wanted.length }),
+  const spent = [
     usage?.calls && t('{{tokens}} tokens', { tokens: formatTokens(tokensOf(usage)) }),
     costUsd && formatCost(costUsd),
   ]
@@ -25,19 +24,24 @@ export function TeamBar({ run }: { run: string }) {
       <div className="flex h-5 items-center gap-2">
         <Users className="size-3.5 text-faint" />
         {status === 'succeeded' ? <Badge>{t('At rest')}</Badge> : status && <StatusBadge status={status} />}
-        <span className="min-w-0 flex-1 truncate text-muted tabular-nums">{figures.filter(Boolean).join(' · ')}</span>
+        <span className="min-w-0 flex-1 truncate text-muted tabular-nums">
+          {wanted.length > 0 && t('Tasks done: {{done}} of {{total}}', { done, total: wanted.length })}
+        </span>
         <a href={href({ page: 'runs', id: run })} className={cn(linkStyle, 'shrink-0')}>
           {t('Open team')}
         </a>
       </div>
-      <ul aria-label={t('Members')} className="flex min-h-5 flex-wrap items-center gap-x-3">
-        {members.slice(1).map(({ name, color, status }) => (
-          <li key={name} className="flex h-5 max-w-40 items-center gap-1">
-            {status === 'running' ? <StatusBadge iconOnly status="running" /> : <RoleDot color={color} />}
-            <span className="truncate">{name}</span>
-          </li>
-        ))}
-      </ul>
+      <div className="flex items-baseline gap-2">
+        <ul aria-label={t('Members')} className="flex min-h-5 flex-1 flex-wrap items-center gap-x-3">
+          {members.slice(1).map(({ name, color, status }) => (
+            <li key={name} className="flex h-5 max-w-40 items-center gap-1">
+              {status === 'running' ? <StatusBadge iconOnly status="running" /> : <RoleDot color={color} />}
+              <span className="truncate">{name}</span>
+            </li>
+          ))}
+        </ul>
+        <span className="self-end leading-5 text-faint tabular-nums">{spent.filter(Boolean).join(' · ')}</span>
+      </div>
     </section>
   )
 }
