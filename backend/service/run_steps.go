@@ -9,7 +9,10 @@ import (
 	"troupe/backend/workflow"
 )
 
-const mostChildren = 1000
+const (
+	mostChildren = 1000
+	firstCards   = 50
+)
 
 // Cards gives the steps of one graph ("" is the top, "*" is all) that changed after a version.
 func (r *Runs) Cards(id, graph string, since int) (Cards, error) {
@@ -24,6 +27,16 @@ func (r *Runs) Cards(id, graph string, since int) (Cards, error) {
 		cards.Version = max(cards.Version, step.Version)
 	}
 	return cards, err
+}
+
+// FirstCards gives a page of a run's top steps, to show while Cards reads thousands.
+func (r *Runs) FirstCards(id string) ([]Card, error) {
+	run, err := r.findRun(id)
+	if err != nil {
+		return nil, err
+	}
+	steps, err := r.db.FirstSteps(run, "", firstCards)
+	return listOf(steps, cardOf), err
 }
 
 func cardOf(step store.Step) Card {

@@ -43,3 +43,9 @@ func (s *Store) Marks(run *Run, kinds ...string) (map[string][]*Mark, error) {
 		return s.unpackInto(run.ID, record, &mark)
 	})
 }
+
+// FirstSteps lists the first few steps of one graph to have come to rest, without reading the others.
+func (s *Store) FirstSteps(run *Run, graph string, limit int) ([]Step, error) {
+	const first = "SELECT node FROM steps INDEXED BY steps_by_version WHERE run = ? AND graph = ? ORDER BY version, rowid LIMIT ?"
+	return s.steps(run, s.reader.Where("graph = ? AND node IN ("+first+")", graph, run.Number, graph, limit), false)
+}

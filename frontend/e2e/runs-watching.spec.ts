@@ -29,7 +29,7 @@ const priceTheLargeModel = (troupe: Troupe, url: string) =>
       name: 'mock',
       kind: 'openai-compatible',
       url,
-      models: [{ id: 'small' }, { id: 'large', price: { input: 1000, output: 10_000 } }],
+      overrides: [{ id: 'large', price: { input: 1000, output: 10_000 } }],
     },
   })
 

@@ -18,16 +18,23 @@ export const queryClient = new QueryClient({
 })
 
 // A fetch in flight may have read before the change. Cancelling it would starve a slow query under a
-// stream of changes, so it finishes and then runs once more.
-const overtaken = new WeakSet<Query>()
+// stream of changes, so it finishes and then runs once more, after a rest as long as it kept that change waiting.
+const overtaken = new WeakMap<Query, number>()
+const resting = new WeakSet<Query>()
+const longestRest = 500
 
 function refresh(query: Query) {
-  if (query.state.fetchStatus === 'fetching') overtaken.add(query)
+  if (resting.has(query)) return
+  if (query.state.fetchStatus === 'fetching') overtaken.set(query, overtaken.get(query) ?? performance.now())
   else void queryClient.invalidateQueries({ predicate: (other) => other === query })
 }
 
 queryClient.getQueryCache().subscribe(({ query }) => {
-  if (query.state.fetchStatus === 'idle' && overtaken.delete(query)) setTimeout(() => refresh(query))
+  const since = overtaken.get(query)
+  if (query.state.fetchStatus !== 'idle' || since === undefined) return
+  overtaken.delete(query)
+  resting.add(query)
+  setTimeout(() => resting.delete(query) && refresh(query), Math.min(longestRest, performance.now() - since))
 })
 
 export function refreshTopics(topics: string[]): void {

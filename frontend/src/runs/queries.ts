@@ -1,4 +1,4 @@
-import { keepPreviousData, useInfiniteQuery, useQuery } from '@tanstack/react-query'
+import { keepPreviousData, queryOptions, useInfiniteQuery, useQuery } from '@tanstack/react-query'
 import { Runs, type service } from '@/api'
 
 export const isLive = (status: string) => status === 'running' || status === 'waiting'
@@ -42,10 +42,15 @@ export const useStep = (run: string, path: string) =>
     gcTime: 0,
   })
 
-/** The steps of one graph, in the order that they began. */
-export function useGraphSteps(run: string, graph: string) {
-  return useQuery({
-    queryKey: [`run:${run}`, 'timeline', graph],
+function inOrder(cards: Iterable<service.Card>) {
+  const timed = Array.from(cards, (card) => [Date.parse(card.startedAt) || Number.MAX_VALUE, card] as const)
+  return timed.sort(([a], [b]) => a - b).map(([, card]) => card)
+}
+
+/** The steps of one graph, in the order that they began. Only those that have changed are read again. */
+export const graphSteps = (run: string, graph: string) =>
+  queryOptions({
+    queryKey: [`run:${run}`, 'steps', graph],
     structuralSharing: false,
     gcTime: 0,
     async queryFn({ client, queryKey }): Promise<service.Cards> {
@@ -53,12 +58,20 @@ export function useGraphSteps(run: string, graph: string) {
       const { cards, version } = await Runs.Cards(run, graph, had?.version ?? 0)
       if (had && !cards?.length) return had
       const byPath = new Map([...(had?.cards ?? []), ...(cards ?? [])].map((card) => [card.path, card]))
-      const began = ({ startedAt, endedAt }: service.Card) => Date.parse(startedAt ?? endedAt) || Number.MAX_VALUE
-      const timed = [...byPath.values()].map((card) => [began(card), card] as const)
-      return { cards: timed.sort(([a], [b]) => a - b).map(([, card]) => card), version }
+      return { cards: inOrder(byPath.values()), version }
     },
   })
-}
+
+export const useGraphSteps = (run: string, graph: string) => useQuery(graphSteps(run, graph))
+
+/** Stands in for the top graph's steps until they have all been read. */
+export const useFirstSteps = (run: string, enabled: boolean) =>
+  useQuery({
+    queryKey: ['first steps', run],
+    queryFn: async () => inOrder(await Runs.FirstCards(run)),
+    enabled,
+    gcTime: 0,
+  })
 
 const roundsInPage = 50
 

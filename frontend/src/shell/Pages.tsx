@@ -1,19 +1,47 @@
-import { lazy } from 'react'
+import { type ComponentType, lazy, useEffect, useState } from 'react'
 import type { Route } from '@/router'
 import { WorkflowsPage } from '@/workflows/WorkflowsPage'
 
-const EditorPage = lazy(async () => ({ default: (await import('@/canvas/EditorPage')).EditorPage }))
-const RunsPage = lazy(async () => ({ default: (await import('@/runs/RunsPage')).RunsPage }))
-const RunPage = lazy(async () => ({ default: (await import('@/runs/RunPage')).RunPage }))
-const ComparePage = lazy(async () => ({ default: (await import('@/runs/compare/ComparePage')).ComparePage }))
-const UsagePage = lazy(async () => ({ default: (await import('@/usage/UsagePage')).UsagePage }))
-const BoardPage = lazy(async () => ({ default: (await import('@/board/BoardPage')).BoardPage }))
-const InboxPage = lazy(async () => ({ default: (await import('@/inbox/InboxPage')).InboxPage }))
-const SchedulesPage = lazy(async () => ({ default: (await import('@/schedules/SchedulesPage')).SchedulesPage }))
-const RolesPage = lazy(async () => ({ default: (await import('@/roles/RolesPage')).RolesPage }))
-const SettingsPage = lazy(async () => ({ default: (await import('@/settings/SettingsPage')).SettingsPage }))
+const unloaded: (() => Promise<unknown>)[] = []
+
+/** A page that is loaded when it is first wanted, or else soon after the start. React holds a lazy one back for 300 ms. */
+function page<Props extends object>(load: () => Promise<ComponentType<Props>>) {
+  let loaded: ComponentType<Props> | undefined
+  const fetch = async () => ({ default: (loaded = await load()) })
+  const Lazy = lazy(fetch)
+  unloaded.push(fetch)
+  return function Page(props: Props) {
+    const [Shown] = useState(() => loaded ?? Lazy)
+    return <Shown {...props} />
+  }
+}
+
+/** One at a time, so that input is answered in between. A failure shows when the page is opened. */
+function loadAhead() {
+  void unloaded
+    .shift()?.()
+    .then(
+      () => setTimeout(loadAhead, 30),
+      () => {},
+    )
+}
+
+const EditorPage = page(async () => (await import('@/canvas/EditorPage')).EditorPage)
+const RunsPage = page(async () => (await import('@/runs/RunsPage')).RunsPage)
+const RunPage = page(async () => (await import('@/runs/RunPage')).RunPage)
+const ComparePage = page(async () => (await import('@/runs/compare/ComparePage')).ComparePage)
+const UsagePage = page(async () => (await import('@/usage/UsagePage')).UsagePage)
+const BoardPage = page(async () => (await import('@/board/BoardPage')).BoardPage)
+const InboxPage = page(async () => (await import('@/inbox/InboxPage')).InboxPage)
+const SchedulesPage = page(async () => (await import('@/schedules/SchedulesPage')).SchedulesPage)
+const RolesPage = page(async () => (await import('@/roles/RolesPage')).RolesPage)
+const SettingsPage = page(async () => (await import('@/settings/SettingsPage')).SettingsPage)
 
 export function CurrentPage({ route }: { route: Route }) {
+  useEffect(() => {
+    const timer = setTimeout(loadAhead, 500)
+    return () => clearTimeout(timer)
+  }, [])
   switch (route.page) {
     case 'workflows':
       return route.name ? <EditorPage name={route.name} /> : <WorkflowsPage />

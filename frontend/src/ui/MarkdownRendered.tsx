@@ -17,7 +17,13 @@ function OutsideLink({ href, children }: { href?: string; children?: ReactNode }
   )
 }
 
+/** A text's own levels would break the outline of the page around it. They still set the size. */
+function headingOf(Tag: `h${1 | 2 | 3 | 4 | 5 | 6}`) {
+  return ({ children }: { children?: ReactNode }) => <Tag aria-level={2}>{children}</Tag>
+}
+
 const components: Components = {
+  ...Object.fromEntries((['h1', 'h2', 'h3', 'h4', 'h5', 'h6'] as const).map((tag) => [tag, headingOf(tag)])),
   a: OutsideLink,
   img: ({ src, alt }) => <OutsideLink href={src}>{alt ? t('Image: {{alt}}', { alt }) : t('Image')}</OutsideLink>,
 }

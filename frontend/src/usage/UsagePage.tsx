@@ -18,7 +18,7 @@ import { UsageTable } from './UsageTable'
 const useChoice = create(() => ({
   workflowId: '',
   period: { last: 30 } as service.Period,
-  metric: 'cost' as MetricName,
+  metric: undefined as MetricName | undefined,
 }))
 const choose = useChoice.setState
 
@@ -55,7 +55,7 @@ export function UsagePage() {
 }
 
 function Report({ report }: { report: service.UsageReport }) {
-  const { metric: chosen, workflowId } = useChoice()
+  const { metric: chosen = report.total.knownUsd > 0 ? 'cost' : 'tokens', workflowId } = useChoice()
   const [view, setView] = useState<'chart' | 'table'>('chart')
   const metric = metrics()[chosen]
   const openDay = (day: string) => showRuns({ workflowId, period: { from: day, to: day } })
@@ -79,7 +79,7 @@ function Report({ report }: { report: service.UsageReport }) {
   ]
   return (
     <div className="mx-auto flex w-full max-w-6xl flex-col gap-4 p-6">
-      <Totals total={report.total} />
+      <Totals total={report.total} chosen={chosen} />
       <Box
         title={t('By day')}
         action={<Switcher label={t('Show as')} value={view} options={views} onChange={setView} />}
@@ -113,8 +113,7 @@ function Report({ report }: { report: service.UsageReport }) {
   )
 }
 
-function Totals({ total }: { total: service.UsageRow }) {
-  const chosen = useChoice(({ metric }) => metric)
+function Totals({ total, chosen }: { total: service.UsageRow; chosen: MetricName }) {
   return (
     <div role="group" aria-label={t('Figure to chart')} className="grid grid-cols-4 gap-4">
       {Object.entries(metrics()).map(([name, metric]) => (

@@ -59,7 +59,9 @@ export function UsageTable({ label, heading, rows, nameOf, metric }: Props) {
                     className={cn('pl-0! whitespace-nowrap', column.label === metric.label && 'font-medium text-fg')}
                   >
                     {column.text(row)}
-                    {column.count && <span className="ml-1.5 text-xs font-normal text-faint">{column.count(row)}</span>}
+                    {column.count && (
+                      <span className="ml-1.5 text-xs font-normal text-faint empty:hidden">{column.count(row)}</span>
+                    )}
                   </td>
                 ))}
               </tr>

@@ -2,7 +2,7 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query'
 import { useEffect, useMemo } from 'react'
 import { Runs, type service } from '@/api'
 import { t } from '@/i18n'
-import { useAssurances } from '@/runs/queries'
+import { graphSteps, useAssurances } from '@/runs/queries'
 import { Notice } from '@/ui'
 import { isLoop } from '../graph/nodes'
 import type { Node } from '../graph/types'
@@ -10,8 +10,6 @@ import { pathIn, type Rounds } from './paths'
 import { useShown, useWatch } from './watch'
 
 // These keep the store filled whichever cards are in sight. They draw nothing but a failure to load.
-
-type Known = { version: number; cards: Map<string, service.Card> }
 
 interface GraphProps {
   graph: string
@@ -24,23 +22,10 @@ interface GraphProps {
 /** Follows the steps of one graph, and of the round that each of its loops shows. */
 export function GraphFeed({ graph, nodes, picked, unrun }: GraphProps) {
   const { run, shown } = useWatch()
-  const { data, error } = useQuery({
-    queryKey: [`run:${run}`, 'canvas', graph],
-    async queryFn({ client, queryKey }): Promise<Known> {
-      const known = client.getQueryData<Known>(queryKey)
-      const { cards, version } = await Runs.Cards(run, graph, known?.version ?? 0)
-      if (known && !cards?.length) return known
-      return {
-        version,
-        cards: new Map([...(known?.cards ?? []), ...(cards ?? []).map((card) => [card.node, card] as const)]),
-      }
-    },
-    placeholderData: keepPreviousData,
-    gcTime: 10_000,
-  })
+  const { data, error } = useQuery({ ...graphSteps(run, graph), placeholderData: keepPreviousData })
 
   const steps = useMemo(() => {
-    if (!unrun) return data?.cards
+    if (!unrun) return new Map(data?.cards.map((card) => [card.node, card]))
     const status = unrun.status === 'blocked' ? 'blocked' : 'skipped'
     const usage = { input: 0, cacheRead: 0, cacheWrite: 0, output: 0, calls: 0 }
     const blank = { status, usage, why: t('Its loop ran no round.'), startedAt: '', endedAt: '' }
@@ -50,7 +35,7 @@ export function GraphFeed({ graph, nodes, picked, unrun }: GraphProps) {
   useEffect(() => {
     const cards = new Map(shown.getState().cards)
     for (const { id } of nodes) {
-      const card = steps?.get(id)
+      const card = steps.get(id)
       if (card) cards.set(id, card)
       else cards.delete(id)
     }
@@ -66,7 +51,7 @@ export function GraphFeed({ graph, nodes, picked, unrun }: GraphProps) {
   return nodes
     .filter(isLoop)
     .map((loop) => (
-      <LoopFeed key={loop.id} loop={loop} path={pathIn(graph, loop.id)} card={steps?.get(loop.id)} picked={picked} />
+      <LoopFeed key={loop.id} loop={loop} path={pathIn(graph, loop.id)} card={steps.get(loop.id)} picked={picked} />
     ))
 }
 

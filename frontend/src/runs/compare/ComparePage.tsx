@@ -26,7 +26,8 @@ import { isLive } from '../queries'
 import { roundsOf, useStepTitle } from '../selection'
 import { Difference } from './Difference'
 
-const columns = 'grid grid-cols-[minmax(0,1fr)_20rem_20rem] items-center gap-x-6 px-6'
+const columns =
+  'grid grid-cols-[minmax(0,1fr)_21rem_21rem] items-center gap-x-4 px-6 *:not-first:border-l *:not-first:pl-4'
 
 export function ComparePage({ a, b }: { a: string; b: string }) {
   const { data, error, refetch } = useQuery({
@@ -86,7 +87,7 @@ function Pairs({ runs, steps }: { runs: service.Comparison; steps: service.StepP
   return (
     <div data-scrolls className="min-h-0 flex-1 scroll-pt-16 overflow-y-auto">
       <div className={cn(columns, 'sticky top-0 z-10 h-14 border-b bg-surface')}>
-        <span className="text-xs font-medium text-faint">{t('Step')}</span>
+        <h2 className="text-xs font-medium text-faint">{t('Step')}</h2>
         <Heading run={a} letter="A" sign="−" />
         <Heading run={b} letter="B" sign="+" />
       </div>
@@ -117,7 +118,7 @@ function Heading({ run, letter, sign }: { run: service.RunSummary; letter: strin
   return (
     <div className="flex min-w-0 items-center gap-2">
       <Badge tone={sign === '+' ? 'ok' : 'danger'}>{`${sign} ${letter}`}</Badge>
-      <div className="min-w-0">
+      <div className="min-w-0 flex-1">
         <a href={href({ page: 'runs', id: run.id })} className={cn(linkStyle, 'block truncate font-medium')}>
           {run.title || run.workflow}
         </a>
@@ -195,7 +196,7 @@ function StepSide({ side }: { side?: service.StepSide }) {
 
 function Side({ time, cost, children }: { time: ReactNode; cost: ReactNode; children: ReactNode }) {
   return (
-    <span className="grid grid-cols-[minmax(0,1fr)_5rem_4rem] items-center text-right text-muted tabular-nums">
+    <span className="grid grid-cols-[minmax(0,1fr)_4.5rem_4.5rem] items-center text-right text-muted tabular-nums">
       <span className="flex items-center gap-1.5">{children}</span>
       <span>{time}</span>
       <span>{cost}</span>

@@ -1,6 +1,6 @@
 import { Check as Tick, CircleDot, UserCheck } from 'lucide-react'
 import type { workflow } from '@/api'
-import { t } from '@/i18n'
+import { said, t } from '@/i18n'
 import { Badge, LongText, Markdown } from '@/ui'
 import { Output } from '../parts/Output'
 import { Fold } from '../parts/Section'
@@ -40,7 +40,9 @@ function Finding({ finding }: { finding: workflow.Finding }) {
         >
           {[id, severity].filter(Boolean).join(' · ')}
         </span>
-        <span className="min-w-0 flex-1 font-medium wrap-anywhere">{criterion}</span>
+        <span className="min-w-0 flex-1 font-medium wrap-anywhere">
+          {source === 'review' ? criterion : said(criterion)}
+        </span>
         <State finding={finding} />
       </div>
       {source === 'check' ? (

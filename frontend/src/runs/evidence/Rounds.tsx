@@ -1,6 +1,6 @@
 import { CircleAlert, CircleCheck, ClockAlert, Undo2 } from 'lucide-react'
 import type { workflow } from '@/api'
-import { plural, t } from '@/i18n'
+import { plural, roleLabel, t } from '@/i18n'
 import { Badge, Markdown } from '@/ui'
 import { RanWith } from '../inspector/RanWith'
 import { Fold, Section } from '../parts/Section'
@@ -83,7 +83,7 @@ function Round({ run, round: { summary, reviewer, checks, findings, note, before
             <Fold
               summary={
                 <span className="truncate text-xs">
-                  {t('Reviewed by {{role}} on {{model}}', { role: reviewer.role, model: reviewer.model })}
+                  {t('Reviewed by {{role}} on {{model}}', { role: roleLabel(reviewer.role), model: reviewer.model })}
                 </span>
               }
             >

@@ -1,6 +1,6 @@
 import { Check, CircleHelp, CircleSlash, Play, StepForward } from 'lucide-react'
 import type { service } from '@/api'
-import { plural, t } from '@/i18n'
+import { plural, said, t } from '@/i18n'
 import { stepTitle } from '../selection'
 
 const most = 100
@@ -32,7 +32,9 @@ export function Plan({ steps }: { steps: service.PlannedStep[] }) {
             {own.slice(0, most).map((step) => (
               <li key={step.path} className="flex items-baseline gap-3 px-3 py-1.5">
                 <span className="w-36 shrink-0 truncate">{stepTitle(step)}</span>
-                <span className="min-w-0 text-xs wrap-anywhere text-muted first-letter:uppercase">{step.why}</span>
+                <span className="min-w-0 text-xs wrap-anywhere text-muted first-letter:uppercase">
+                  {said(step.why)}
+                </span>
               </li>
             ))}
             {own.length > most && (

@@ -8,7 +8,7 @@ import { cn, StatusBadge, statusLook } from '@/ui'
 import { Chunks, chunkSize } from '../parts/Chunks'
 import { Elapsed } from '../parts/figures'
 import { standIn, StepStatus } from '../parts/StepStatus'
-import { useChildren, useGraphSteps } from '../queries'
+import { useChildren, useFirstSteps, useGraphSteps } from '../queries'
 import { navigateToStep, useStepTitle } from '../selection'
 
 /** The stretch of time that bars are drawn over. Without one, rows have no bars. */
@@ -39,13 +39,15 @@ function useChosen(run: string, path: string) {
 /** A graph's steps. What is inside a step is read only once it is unfolded, so a run's size costs nothing. */
 export function StepRows({ graph, selected, ...place }: Place & { graph: string }) {
   const { data, error } = useGraphSteps(place.run, graph)
-  if (!data) return <Remark depth={place.depth}>{error?.message}</Remark>
+  const first = useFirstSteps(place.run, !graph && !data).data
+  const cards = data?.cards ?? (graph || error ? undefined : first)
+  if (!cards) return <Remark depth={place.depth}>{error?.message}</Remark>
   const holds = ({ path }: service.Card) => selected === path || isInside(selected, path)
   return (
-    <Chunks count={data.cards.length} rowHeight={rowHeight} kept={selected ? data.cards.findIndex(holds) : undefined}>
+    <Chunks count={cards.length} rowHeight={rowHeight} kept={selected ? cards.findIndex(holds) : undefined}>
       {(from, to) => (
         <ul>
-          {data.cards.slice(from, to).map((card) => (
+          {cards.slice(from, to).map((card) => (
             <StepRow key={card.path} card={card} selected={holds(card) ? selected : undefined} {...place} />
           ))}
         </ul>

@@ -18,7 +18,7 @@ import {
 } from 'lucide-react'
 import { memo, useMemo } from 'react'
 import type { llm, service } from '@/api'
-import { t } from '@/i18n'
+import { t, useLanguage } from '@/i18n'
 import { Badge, ValueView } from '@/ui'
 import { Diff, LineCounts } from '../evidence/Diff'
 import { parsePatch } from '../evidence/patch'
@@ -63,6 +63,7 @@ interface Props {
 }
 
 export const ToolCall = memo(function ToolCall({ call, result, running, printing }: Props) {
+  useLanguage()
   const [Icon, main] = tools.get(call.name) ?? [Wrench, '']
   const given = useMemo(() => parse(call.arguments), [call.arguments])
   const subject = (given as Record<string, unknown> | null)?.[main]

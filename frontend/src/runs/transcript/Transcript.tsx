@@ -2,7 +2,7 @@ import { useQuery } from '@tanstack/react-query'
 import { ArrowDown, LoaderCircle } from 'lucide-react'
 import { Fragment, useMemo, useState } from 'react'
 import { Runs, type service } from '@/api'
-import { plural, t } from '@/i18n'
+import { plural, roleLabel, t } from '@/i18n'
 import { Button, ErrorState, Loading, RoleDot } from '@/ui'
 import { useFollow } from '@/ui/useFollow'
 import { callKey, itemsOf } from './items'
@@ -98,7 +98,7 @@ function Seat({ seat, step }: { seat: string; step: service.StepDetail }) {
     <h3 className="flex items-center gap-2 text-xs font-semibold not-first:mt-3 after:flex-1 after:border-t after:border-line">
       <RoleDot color={who?.color} />
       {round ? t('Reviewer, round {{round}}', { round }) : t('Worker')}
-      <span className="truncate font-normal text-faint">{who?.role}</span>
+      <span className="truncate font-normal text-faint">{roleLabel(who?.role ?? '')}</span>
     </h3>
   )
 }

@@ -1,6 +1,6 @@
 import { memo } from 'react'
 import type { service } from '@/api'
-import { t } from '@/i18n'
+import { t, useLanguage } from '@/i18n'
 import { MailLine } from '@/team/MailLine'
 import { LongText, Markdown, Notice } from '@/ui'
 import { Fold } from '../parts/Section'
@@ -25,6 +25,7 @@ export function Reply({ text, reasoning, live }: { text?: string; reasoning?: st
 
 /** A stored line that is no tool call. */
 export const Turn = memo(function Turn({ line }: { line: service.Line }) {
+  useLanguage()
   const { author, text = '', reasoning } = line.message
   switch (line.kind) {
     case 'system':

@@ -26,6 +26,8 @@ export function File(arg1:string,arg2:string):Promise<service.Exported>;
 
 export function Find(arg1:service.RunSearch):Promise<Array<number>>;
 
+export function FirstCards(arg1:string):Promise<Array<service.Card>>;
+
 export function Get(arg1:string):Promise<service.RunDetail>;
 
 export function List(arg1:service.RunQuery):Promise<Array<service.RunSummary>>;

@@ -46,6 +46,10 @@ export function Find(arg1) {
   return window['go']['service']['Runs']['Find'](arg1);
 }
 
+export function FirstCards(arg1) {
+  return window['go']['service']['Runs']['FirstCards'](arg1);
+}
+
 export function Get(arg1) {
   return window['go']['service']['Runs']['Get'](arg1);
 }
