@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 	"time"
+	"unicode"
 
 	"github.com/gofrs/flock"
 
@@ -346,10 +347,10 @@ func (b *Branch) changes(ctx context.Context, before, after string) ([]Change, e
 // slug makes a few words of a message's first line fit for a branch's name.
 func slug(message string) string {
 	subject, _, _ := strings.Cut(strings.ToLower(message), "\n")
-	words := strings.FieldsFunc(subject, func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
+	words := strings.FieldsFunc(subject, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 	name := strings.Join(words[:min(len(words), 6)], "-")
 	if name == "" {
 		return "work"
 	}
-	return name[:min(len(name), 60)]
+	return strings.ToValidUTF8(name[:min(len(name), 60)], "")
 }

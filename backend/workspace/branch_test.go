@@ -301,3 +301,13 @@ func TestWorkThatAnUnconfinedAgentStagedIsCommitted(t *testing.T) {
 	require.NoError(p, err)
 	assert.Equal(t, []string{"a"}, commit.Files)
 }
+
+func TestABranchIsNamedInTheLanguageOfItsMessage(t *testing.T) {
+	p := newProject(t)
+	branch, folder := p.cut(p.root)
+	p.sh(folder, "echo changed > a")
+	commit, err := branch.Commit(p.Context(), "导出：支持 CSV")
+	require.NoError(p, err)
+	assert.Equal(t, "troupe/导出-支持-csv-work", commit.Branch)
+	assert.Equal(t, commit.SHA, p.sh(p.root, "git rev-parse "+commit.Branch))
+}

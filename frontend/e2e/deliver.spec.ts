@@ -1,7 +1,7 @@
 import type { Page } from '@playwright/test'
 import { execFileSync } from 'node:child_process'
-import { existsSync, readFileSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { delimiter, join } from 'node:path'
 import { card, expectSaved, fill } from './canvas'
 import {
   call,
@@ -9,6 +9,7 @@ import {
   expectAccessible,
   inTurn,
   type ModelRequest,
+  refuse,
   type Reply,
   say,
   test,
@@ -97,7 +98,9 @@ test('a sentence in the box becomes a merged commit', async ({ page, troupe, mod
   await expect(done.getByRole('heading', { name: 'folder', exact: true })).toBeVisible()
   await expect(done).toContainText('T1: Change the word')
   await done.getByText('Requirements and plan').click()
-  await expect(page.getByRole('dialog')).toContainText('It greets with Hello')
+  await expect(page.getByRole('list', { name: 'Acceptance criteria' })).toHaveText('AC1It greets with Hello')
+  await expect(page.getByRole('list', { name: 'Tasks' })).toContainText('Use Hello.')
+  await expectAccessible(page)
   await page.keyboard.press('Escape')
   await done.getByText('P1 defect').click()
   await expect(page.getByRole('dialog')).toContainText('greets nobody')
@@ -121,6 +124,90 @@ test('a sentence in the box becomes a merged commit', async ({ page, troupe, mod
   expect(git(troupe, 'log', '--format=%s')).toBe('Say hello\nGreet')
   expect(git(troupe, 'status', '--short')).toBe('')
   expect(readFileSync(file, 'utf8')).toBe(greeting('Hello'))
+
+  await goTo(page, 'Board')
+  await expect(done).toContainText('P1 defect')
+  await done.getByText('AC1: It greets with Hello').click()
+  await expect(page.getByRole('dialog')).toContainText('Met')
+  await expect(page.getByRole('dialog')).toContainText('It printed Hello, Ann.')
+  await page.keyboard.press('Escape')
+  await goTo(page, 'Runs')
+  await expect(page.getByRole('main')).toContainText('Greet with Hello')
+})
+
+test('checks that already fail are a question, and a failed task’s work is read and kept', async ({
+  page,
+  troupe,
+  model,
+}) => {
+  test.slow()
+  const usual = team(() => verdict('pass'))
+  model.script = (request) => {
+    if (request.system.includes('You triage')) {
+      return call('submit_result', { result: { tier: 'lite', title: 'Say hello', checks: ['grep Hello greet.sh'] } })
+    }
+    return request.system.includes('You are a developer') && afterTool(request)
+      ? refuse(400, 'Not today')
+      : usual(request)
+  }
+  makeRepository(troupe)
+  await troupe.connectModel()
+  await troupe.open()
+  await ask(page, 'Greet with Hello', troupe.folder)
+  await button(box(page), 'Start').click()
+
+  const question = page.getByRole('article').filter({ hasText: 'grep Hello greet.sh' })
+  await expect(question).toBeVisible({ timeout: slow })
+  await expectAccessible(page)
+  await button(question, 'Go on').click()
+  await expectRun(page, 'Failed', slow)
+  await expect(bar(page)).toContainText('1 file')
+  await button(bar(page), 'Review the changes').click()
+  const review = page.getByRole('dialog')
+  await expect(review.getByRole('heading', { name: 'Unfinished: T1: Change the word' })).toBeVisible()
+  await expect(review).toContainText('echo "Hello, $1"')
+  await expectAccessible(page)
+  await button(review, 'Keep the branch').click()
+  await expect(bar(page)).toContainText('troupe/unfinished-t1-change-the-word')
+  expect(git(troupe, 'show', `${git(troupe, 'branch', '--list', 'troupe/*')}:greet.sh`)).toContain('Hello')
+  expect(readFileSync(join(troupe.folder, 'greet.sh'), 'utf8')).toBe(greeting('Hi'))
+})
+
+test('the box asks for a model, a first commit and consent to unconfined commands', async ({ page, troupe, model }) => {
+  test.slow()
+  test.skip(process.platform !== 'linux', 'It stands in for bubblewrap.')
+  const programs = join(troupe.folder, '..', 'bin')
+  mkdirSync(programs)
+  writeFileSync(join(programs, 'bwrap'), '#!/bin/sh\necho No namespaces here >&2\nexit 1\n', { mode: 0o755 })
+  troupe.env.PATH = programs + delimiter + troupe.env.PATH
+  model.script = team(() => verdict('pass'))
+  writeFileSync(join(troupe.folder, 'greet.sh'), greeting('Hi'))
+  git(troupe, 'init', '-q', '-b', 'main')
+  await troupe.api('Workflows', 'Create', '', '')
+  await troupe.open()
+  await troupe.restart()
+
+  await ask(page, 'Greet with Hello', troupe.folder)
+  await expect(box(page)).toContainText('has no commit yet')
+  await button(box(page), 'Make the first commit').click()
+  await expect(box(page)).not.toContainText('has no commit yet')
+  await button(box(page), 'Start').click()
+  await expect(box(page).getByRole('alert').first()).toContainText('model')
+  await expect(button(box(page), 'Edit')).toBeHidden()
+
+  await troupe.connectModel()
+  await button(box(page), 'Start').click()
+  await expect(box(page)).toContainText('No namespaces here')
+  await expect(button(box(page), 'Start')).toBeDisabled()
+  await box(page).getByRole('checkbox').check()
+  await ask(page, 'Greet with Hello, please')
+  await expect(box(page).getByRole('checkbox')).toBeChecked()
+  await expectAccessible(page)
+  expect(model.requests).toHaveLength(0)
+  await button(box(page), 'Start').click()
+  await button(page, 'Approve and run it').click({ timeout: slow })
+  await button(bar(page), 'Review the changes').click({ timeout: slow })
+  await expect(page.getByRole('dialog')).toContainText('patch.md')
 })
 
 test('a plain folder gets an offer, and a single agent’s branch is kept or discarded', async ({
@@ -198,6 +285,7 @@ test('a copy of Deliver opens without problems, and is offered in the box', asyn
   await troupe.connectModel()
   await troupe.open()
   await page.getByRole('button', { name: /^Deliver/ }).click()
+  await button(page.getByRole('dialog'), 'Create').click()
   await button(page, 'Inspector').click()
   await expect(inspector(page).getByRole('switch', { name: 'Work on a branch of its own' })).toBeChecked()
   await expectAccessible(page)

@@ -5,15 +5,16 @@ import { StepRecord } from '@/deliver/StepRecord'
 import { roleLabel, said, t } from '@/i18n'
 import { navigate } from '@/router'
 import { Waiting } from '@/runs/inspector/Waiting'
-import { tokenDetail, tokensOf } from '@/runs/parts/figures'
+import { cacheHits, tokenDetail, tokensOf } from '@/runs/parts/figures'
 import { Facts, Section } from '@/runs/parts/Section'
 import { Badge, Button, Dialog, formatCost, formatTokens, LongText, Notice } from '@/ui'
 import { type Card, remove, runOf, show, titleOf } from './actions'
 import { stateLook } from './states'
 
 export function CardDetails({ card }: { card: Card }) {
-  const { step, usage, locked, assignee, role, criteria = [] } = card
+  const { step, usage, assignee, role, criteria = [] } = card
   const { label, icon, tone } = stateLook(card.state)
+  const locked = card.locked && said(card.locked)
   const defect = card.kind === 'defect'
   const requirement = card.kind === 'requirement'
   const who = assignee && role && role !== assignee ? `${assignee} (${roleLabel(role)})` : roleLabel(assignee ?? '')
@@ -66,6 +67,7 @@ export function CardDetails({ card }: { card: Card }) {
           [t('Verdict'), verdict && <Badge tone={verdict.tone}>{verdict.text}</Badge>],
           [t('Model'), step?.model],
           [t('Tokens'), called && `${formatTokens(tokensOf(usage))} (${tokenDetail(usage)})`],
+          [t('Cached'), called && cacheHits(usage)],
           [t('Cost'), called && formatCost(card.costUsd)],
           [t('Request'), card.runTitle],
           [t('Workflow'), card.workflow],

@@ -1,6 +1,6 @@
 import { ArrowUpRight, Ellipsis, Pencil, Play, Trash2 } from 'lucide-react'
 import { type KeyboardEvent, memo, useEffect, useRef } from 'react'
-import { t } from '@/i18n'
+import { said, t, useLanguage } from '@/i18n'
 import { navigate } from '@/router'
 import { cn, IconButton, Menu, type MenuItem } from '@/ui'
 import { type Card, move, remove, runOf, show, titleOf, useShown } from './actions'
@@ -25,12 +25,13 @@ function menuOf(card: Card): (MenuItem | 'separator')[] {
     ...(card.locked ? [] : own),
     ...(card.run ? [{ label: t('Open the run'), icon: ArrowUpRight, onSelect: () => navigate(runOf(card)) }] : []),
     'separator',
-    { label: t('Delete'), icon: Trash2, danger: true, disabled: card.locked, onSelect: () => remove(card) },
+    { label: t('Delete'), icon: Trash2, danger: true, disabled: said(card.locked ?? ''), onSelect: () => remove(card) },
   ]
 }
 
 /** `states` is the order of the columns. */
 export const CardItem = memo(function CardItem({ card, states }: { card: Card; states: string[] }) {
+  useLanguage()
   const title = titleOf(card)
   const lifted = useDrag((drag) => drag.card?.id === card.id)
   const arrived = useShown(({ moved }) => moved?.id === card.id && moved.state === card.state)

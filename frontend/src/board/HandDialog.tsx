@@ -2,7 +2,7 @@ import { useMutation } from '@tanstack/react-query'
 import { Play } from 'lucide-react'
 import { useState } from 'react'
 import { Board, useRoles } from '@/api'
-import { t } from '@/i18n'
+import { roleLabel, t } from '@/i18n'
 import { toolPresets, usualPreset } from '@/roles/presets'
 import { navigate } from '@/router'
 import { Unconfined } from '@/runs/start/Consent'
@@ -20,7 +20,7 @@ export function HandDialog({ card }: { card: Card }) {
     mutationFn: () => Board.Hand(card.id, role, workspace, accepted),
     onSuccess(id) {
       show()
-      toast(t('{{role}} has started on it.', { role }), {
+      toast(t('{{role}} has started on it.', { role: roleLabel(role) }), {
         label: t('Open the run'),
         onSelect: () => navigate({ page: 'runs', id, step: 'task' }),
       })
@@ -31,7 +31,7 @@ export function HandDialog({ card }: { card: Card }) {
   return (
     <Dialog
       title={t('Hand “{{title}}” to a role', { title: card.title })}
-      description={card.reviewer && t('The work is reviewed by {{reviewer}}.', { reviewer: card.reviewer })}
+      description={card.reviewer && t('The work is reviewed by {{reviewer}}.', { reviewer: roleLabel(card.reviewer) })}
       onClose={() => show()}
       onSubmit={() => isPending || mutate()}
       footer={
