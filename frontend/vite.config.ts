@@ -12,6 +12,17 @@ export default defineConfig({
     assetsInlineLimit: 0,
     reportCompressedSize: false,
     chunkSizeWarningLimit: 1000,
+    // Each file costs the window a trip to Go, so what the first screen needs is one, and so are all later icons.
+    rolldownOptions: {
+      output: {
+        codeSplitting: {
+          groups: [
+            { name: 'start', tags: ['$initial'] },
+            { name: 'icons', test: /lucide-react/ },
+          ],
+        },
+      },
+    },
   },
   test: { include: ['src/**/*.test.{ts,tsx}'] },
 })

@@ -1,6 +1,7 @@
 package service
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -53,4 +54,16 @@ func TestSourceIsTakenOnlyIfNothingOfItIsLost(t *testing.T) {
 	}
 	assert.Nil(t, must(d.Workflows.ReadSource(id, "")).Document)
 	assert.Equal(t, 1, must(d.Workflows.Get(id)).Revision)
+}
+
+// BenchmarkReadYAMLOf1000Nodes is what each pause in the YAML view costs.
+func BenchmarkReadYAMLOf1000Nodes(b *testing.B) {
+	d := newDesk(b)
+	text := "troupe: 1\nname: Long\nnodes:\n  - {id: n0, kind: trigger}\n"
+	for i := 1; i < 1000; i++ {
+		text += fmt.Sprintf("  - {id: n%d, kind: agent, role: writer, prompt: 'Go on from {{ input }}', dependsOn: [n%d]}\n", i, i-1)
+	}
+	for b.Loop() {
+		require.NotNil(b, must(d.Workflows.ReadSource("", text)).Document)
+	}
 }

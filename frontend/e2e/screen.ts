@@ -1,8 +1,11 @@
+import { expect } from '@playwright/test'
 import { type ChildProcess, execFileSync, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
+
+const program = process.env.TROUPE_DESKTOP ?? join(import.meta.dirname, '../../build/bin/troupe-desktop')
 
 export interface Point {
   x: number
@@ -24,9 +27,12 @@ export class Screen {
     this.display = `:${String(await once(server.stdout, 'data')).trim()}`
   }
 
-  open(program: string, env: NodeJS.ProcessEnv) {
+  /** Starts the window, and gives its process. */
+  open(env: NodeJS.ProcessEnv) {
     const own = { DISPLAY: this.display, GDK_BACKEND: 'x11', GDK_SCALE: '1', XDG_DATA_HOME: this.folder }
-    this.programs.push(spawn(program, { env: { ...env, ...own }, stdio: ['ignore', 'inherit', 'inherit'] }))
+    const window = spawn(program, { env: { ...env, ...own }, stdio: ['ignore', 'inherit', 'inherit'] })
+    this.programs.push(window)
+    return window
   }
 
   async stop() {
@@ -40,6 +46,23 @@ export class Screen {
     const pixels = file.subarray(headerBytes + paletteSize * 12)
     const at = pixels.indexOf(Buffer.from(colour.slice(1), 'hex').reverse())
     return at < 0 ? undefined : { x: Math.floor((at % lineBytes) / 4), y: Math.floor(at / lineBytes) }
+  }
+
+  /** Where a colour is, once it shows and has stopped moving. */
+  async settled(colour: string): Promise<Point> {
+    let last: Point | undefined
+    await expect(() => {
+      const before = last
+      last = this.find(colour)
+      expect(last, `${colour} on the screen`).toBeDefined()
+      expect(last).toEqual(before)
+    }).toPass({ intervals: [400], timeout: 25_000 })
+    return last!
+  }
+
+  /** Takes xdotool's names, such as ctrl+z. Without a window manager, keys go to the window under the mouse. */
+  press(...keys: string[]) {
+    this.xdotool('key', '--delay', 60, ...keys)
   }
 
   click({ x, y }: Point) {

@@ -78,7 +78,11 @@ export function Manual({ onClose }: { onClose: () => void }) {
               ))}
           </nav>
         </div>
-        <article ref={article} tabIndex={0} className="markdown min-w-0 flex-1 overflow-y-auto pr-2">
+        <article
+          ref={article}
+          tabIndex={0}
+          className="markdown min-w-0 flex-1 overflow-y-auto pr-2 [&_p]:whitespace-normal"
+        >
           {error ? <ErrorState error={error} /> : !pages && <Loading />}
           <ReactMarkdown remarkPlugins={[remarkGfm]} disallowedElements={['img']} components={{ a: link }}>
             {pages?.find((page) => page.file === file)?.text}

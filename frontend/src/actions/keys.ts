@@ -1,4 +1,4 @@
-export const onMac = navigator.userAgent.includes('Mac')
+export const onMac = 'navigator' in globalThis && navigator.userAgent.includes('Mac')
 
 /** `Mod+Shift+Z` gives Z, and `Mod++` gives the plus sign. */
 export function partsOf(keys: string) {

@@ -1,9 +1,9 @@
-import { useEffect, useLayoutEffect, useRef } from 'react'
+import { useEffect, useLayoutEffect, useRef, useState } from 'react'
 import { create } from 'zustand'
 import type { Action, Table } from './action'
 
 interface Offer {
-  current: { title: string; table: () => Table }
+  current: { place: number; title: string; table: () => Table }
 }
 
 interface Watched {
@@ -14,18 +14,25 @@ interface Watched {
 export const useOffers = create<{ offers: Offer[] }>(() => ({ offers: [] }))
 const changed = () => useOffers.setState({})
 
+let lastPlace = 0
+const nextPlace = () => ++lastPlace
+
 /**
  * Offers a table of actions for as long as the component is mounted, under a heading in the palette and the sheet.
  * `table` is called whenever it is needed. The menus follow each render, and each change of the store `watched`.
  */
 export function useOffer(title: string, table: () => Table, watched?: Watched): void {
-  const offer = useRef({ title, table })
+  // A page renders before its parts, though its effects run after theirs.
+  const [place] = useState(nextPlace)
+  const offer = useRef({ place, title, table })
   useLayoutEffect(() => {
-    offer.current = { title, table }
+    offer.current = { place, title, table }
     changed()
   })
   useEffect(() => {
-    useOffers.setState(({ offers }) => ({ offers: [...offers, offer] }))
+    useOffers.setState(({ offers }) => ({
+      offers: [...offers, offer].sort((a, b) => a.current.place - b.current.place),
+    }))
     return () => useOffers.setState(({ offers }) => ({ offers: offers.filter((other) => other !== offer) }))
   }, [])
   useEffect(() => watched?.subscribe(changed), [watched])

@@ -25,6 +25,8 @@ function listen(event: KeyboardEvent) {
   if (!action) return
   event.preventDefault()
   event.stopPropagation()
+  // Those that work everywhere open or switch something, which a held key must not do over and over.
+  if (event.repeat && action.inFields) return
   if (!action.disabled) void perform(action, event)
   else if (typeof action.disabled === 'string' && !event.repeat) toast.error(new Error(action.disabled))
 }

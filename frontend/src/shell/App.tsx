@@ -22,6 +22,7 @@ export function App() {
   const connecting = useConnecting()
   return (
     <Tooltip.Provider delayDuration={400}>
+      <ActionsHost />
       <div className="flex h-full">
         <Rail current={route.page} />
         <main className="flex min-w-0 flex-1 flex-col bg-surface">
@@ -46,7 +47,6 @@ export function App() {
         <AssistantHost />
       </div>
       {connecting && <ConnectModelDialog onClose={() => useConnecting.setState(false, true)} />}
-      <ActionsHost />
       <ImportHost />
       <PathHost />
       <ConfirmHost />

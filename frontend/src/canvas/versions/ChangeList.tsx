@@ -3,8 +3,8 @@ import { useEffect, useRef, useState } from 'react'
 import { plural, t } from '@/i18n'
 import { Button, cn } from '@/ui'
 import { indexOf, titleOf } from '../graph/nodes'
-import { changeBetween } from '../source/lines'
-import type { Comparison, FieldChange, NodeChange } from './compare'
+import type { Comparison, NodeChange } from './compare'
+import { Fields } from './Fields'
 import { MarkBadge } from './MarkBadge'
 
 const PAGE = 100
@@ -95,49 +95,5 @@ function Changed({
       </button>
       {(mark === 'changed' || chosen) && <Fields fields={fields} />}
     </div>
-  )
-}
-
-const textOf = (value: unknown) =>
-  value === undefined || typeof value === 'string' ? value : JSON.stringify(value, null, 1)
-
-function Fields({ fields }: { fields: FieldChange[] }) {
-  return (
-    <dl className="text-xs">
-      {fields.map(({ path, before, after }) => (
-        <div key={path} className="mt-2">
-          <dt className="mb-1 font-mono wrap-anywhere text-muted">{path}</dt>
-          <Side
-            label={t('Before')}
-            text={textOf(before)}
-            other={textOf(after)}
-            className="rounded-t-md bg-danger-soft"
-          />
-          <Side label={t('After')} text={textOf(after)} other={textOf(before)} className="rounded-b-md bg-ok-soft" />
-        </div>
-      ))}
-    </dl>
-  )
-}
-
-/** How much of a long text is shown on each side of the part that differs. */
-const AROUND = 80
-
-function Side({ label, text, other, className }: { label: string; text?: string; other?: string; className: string }) {
-  const { from, to } = changeBetween(text ?? '', other ?? '')
-  const [head, middle, tail] = [text?.slice(0, from) ?? '', text?.slice(from, to), text?.slice(to) ?? '']
-  return (
-    <dd className={cn('flex gap-2 px-2 py-1', className)}>
-      <span className="w-10 shrink-0 text-muted select-none">{label}</span>
-      {text === undefined ? (
-        <span className="text-muted italic">{t('not set')}</span>
-      ) : (
-        <span className="min-w-0 wrap-anywhere whitespace-pre-wrap">
-          {head.length > AROUND ? `…${head.slice(-AROUND)}` : head}
-          <span className={cn((head || tail) && 'rounded-xs bg-fg/10 font-medium')}>{middle}</span>
-          {tail.length > AROUND ? `${tail.slice(0, AROUND)}…` : tail}
-        </span>
-      )}
-    </dd>
   )
 }

@@ -1,5 +1,6 @@
 import { type EdgeProps, type NodeProps } from '@xyflow/react'
 import { createContext, use, useEffect, useMemo } from 'react'
+import { usePreferences } from '@/api'
 import { t } from '@/i18n'
 import { Board } from '../board/Board'
 import { CardFrame, LoopFrame, NoteFrame } from '../board/Card'
@@ -22,6 +23,7 @@ const outlines = { added: 'ok', removed: 'idle', changed: 'warn', moved: 'plain'
 function DiffNode({ data: { node }, selected, type }: NodeProps<FlowNode>) {
   const mark = use(Compared)?.nodes.get(node.id)?.mark
   const role = useCast().find(({ name }) => name === node.role)
+  const defaultModel = usePreferences().data?.defaultModel
   const frame = { node, selected, outline: mark && outlines[mark], color: role?.color }
   return (
     <>
@@ -33,11 +35,13 @@ function DiffNode({ data: { node }, selected, type }: NodeProps<FlowNode>) {
         </LoopFrame>
       ) : (
         <CardFrame {...frame} foot={kindOf(node.kind).label}>
-          {callsModels(node) && <RoleRow name={node.role} color={role?.color} model={node.model ?? role?.model} />}
+          {callsModels(node) && (
+            <RoleRow name={node.role} color={role?.color} model={node.model ?? role?.model ?? defaultModel} />
+          )}
           <TextRow {...summaryOf(node)} />
         </CardFrame>
       )}
-      {mark && <MarkBadge mark={mark} className="absolute -top-8 left-0 h-7 px-2 text-[16px]" />}
+      {mark && <MarkBadge mark={mark} className="absolute -top-4.5 right-3 h-7 px-2 text-[16px]" />}
     </>
   )
 }
@@ -86,6 +90,7 @@ interface Props {
 export function DiffCanvas({ comparison, after, chosen, onChoose }: Props) {
   const { drawn } = comparison
   const view = useView()
+  const first = [...comparison.nodes.values()].find(({ mark }) => mark !== 'moved')
   const nodes = useMemo(() => new Elements().nodes(drawn, new Set(chosen ? [chosen] : [])), [drawn, chosen])
   const edges = useMemo(() => edgesOf(comparison, after), [comparison, after])
   useEffect(() => void (chosen && view.show(drawn, chosen)), [view, drawn, chosen])
@@ -104,6 +109,7 @@ export function DiffCanvas({ comparison, after, chosen, onChoose }: Props) {
         nodesConnectable={false}
         nodesFocusable={false}
         elementsSelectable={false}
+        onInit={() => first && view.show(drawn, first.node.id)}
         onNodeClick={(_, { id }) => onChoose(id)}
         onPaneClick={() => onChoose(undefined)}
       />
