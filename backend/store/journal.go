@@ -26,6 +26,8 @@ type Journal struct {
 
 	mutex   sync.Mutex
 	pending *batch
+	// commitLatest commits the newest batch, once, however many call it.
+	commitLatest func() error
 
 	committing sync.Mutex
 	failure    error
@@ -50,7 +52,8 @@ func (j *Journal) Write(changes engine.Changes) {
 func (j *Journal) add(change func(*batch)) {
 	j.mutex.Lock()
 	if j.pending == nil {
-		j.pending = &batch{due: time.AfterFunc(commitDelay, func() { _ = j.Sync() })}
+		commit := sync.OnceValue(j.commitPending)
+		j.pending, j.commitLatest = &batch{due: time.AfterFunc(commitDelay, func() { _ = commit() })}, commit
 	}
 	change(j.pending)
 	full := j.pending.size() > mostPending
@@ -60,15 +63,26 @@ func (j *Journal) add(change func(*batch)) {
 	}
 }
 
-// Sync commits all that is pending. Those who arrive during a commit share the next one.
+// Sync waits until all that has been written is committed, and for nothing that others write meanwhile.
+// Those who arrive during a commit share the next one.
 func (j *Journal) Sync() error {
+	j.mutex.Lock()
+	commit := j.commitLatest
+	j.mutex.Unlock()
+	if commit == nil {
+		return nil
+	}
+	return commit()
+}
+
+func (j *Journal) commitPending() error {
 	j.committing.Lock()
 	defer j.committing.Unlock()
 	j.mutex.Lock()
 	group := j.pending
 	j.pending = nil
 	j.mutex.Unlock()
-	if group == nil || j.failure != nil {
+	if j.failure != nil {
 		return j.failure
 	}
 	group.due.Stop()
