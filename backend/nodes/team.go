@@ -199,7 +199,7 @@ func (c *crew) report(attempt team.Attempt) (string, error) {
 		step, err := c.run.Record.Step(attempt.Path(c.Path))
 		return workflow.TextOf(step.Output), cannot("read a task's report", err)
 	}
-	output, err := c.run.Record.(EarlierWork).OutputIn(attempt.Run, attempt.Path(c.Path))
+	output, err := c.run.Record.OutputIn(attempt.Run, attempt.Path(c.Path))
 	return cmp.Or(workflow.TextOf(output), "(Its run has been deleted.)"), cannot("read a task's report", err)
 }
 

@@ -22,10 +22,8 @@ type assignment struct {
 	// Lease is the path of the team under whose hold it works, if any.
 	Lease string `json:"lease,omitempty"`
 	// It starts from the conversation of the step at From, if any: from all of it, or from that many Rows.
-	// FromRun is set if that step is in an earlier run.
-	From    string `json:"from,omitempty"`
-	FromRun string `json:"fromRun,omitempty"`
-	Rows    int    `json:"rows,omitempty"`
+	From string `json:"from,omitempty"`
+	Rows int    `json:"rows,omitempty"`
 }
 
 // dispatch hands the engine a graph of one node for each task that can start.
@@ -66,7 +64,7 @@ func (c *crew) assign(attempt team.Attempt) (assignment, error) {
 	}
 	for _, before := range c.team.Attempts {
 		if task.KeepContext && before.Member == attempt.Member && !before.Live {
-			given.From, given.FromRun, given.Rows = before.Path(c.Path), before.Run, 0
+			given.From, given.Rows = before.Path(c.Path), 0
 		}
 	}
 	return given, nil
@@ -147,11 +145,25 @@ func (w *work) enlist(worker *agent.Agent, given *assignment) {
 	worker.Tools = append(slices.Clip(worker.Tools), send)
 }
 
-func (w *work) priorRows(given *assignment) ([]agent.Entry, error) {
-	if given.FromRun != "" {
-		return w.run.Record.(EarlierWork).ConversationIn(given.FromRun, given.From, "worker")
+// priorRows asks the board where the member's last conversation is, since the team may have gone on in another run.
+// An attempt that was stopped before it began has none, so the one before it counts.
+func (w *work) priorRows(given *assignment) (rows []agent.Entry, err error) {
+	if given.From == given.Team {
+		return w.run.Record.Conversation(given.Team, "worker", false).Entries()
 	}
-	return w.run.Record.Conversation(given.From, "worker", false).Entries()
+	step, err := w.run.Record.Step(given.Team)
+	attempts := BoardOf(step.State).Attempts
+	last := slices.IndexFunc(attempts, func(attempt team.Attempt) bool { return attempt.Path(given.Team) == given.From })
+	for i := last; i >= 0 && len(rows) == 0 && err == nil; i-- {
+		switch attempt := attempts[i]; {
+		case attempt.Member != given.Member:
+		case attempt.Run != "":
+			rows, err = w.run.Record.ConversationIn(attempt.Run, attempt.Path(given.Team), "worker")
+		default:
+			rows, err = w.run.Record.Conversation(attempt.Path(given.Team), "worker", false).Entries()
+		}
+	}
+	return rows, err
 }
 
 func withoutMail(all []tools.Tool) []tools.Tool {

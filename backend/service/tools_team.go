@@ -2,6 +2,7 @@ package service
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -176,18 +177,24 @@ func (c *caller) permitTeam(e errand, board *team.Board, latest *store.Run) erro
 		return refuseProblems("The team cannot work.", ready.problems)
 	}
 	ready.needs = append(ready.needs, nodes.Need{Kind: nodes.NeedsWorkspace})
-	return c.permit(&launching{title: "Set the team to work", given: describeOrder(e.order, board), resumption: resumption{
+	err = c.permit(&launching{title: "Set the team to work", given: describeOrder(e.order, board), resumption: resumption{
 		run: &store.Run{Workspace: e.workspace, ResumedFrom: latest.ID}, order: &store.Order{Snapshot: ready.snapshot},
 		ready: ready, stored: &store.Workflow{ByModel: true, Workspace: latest.Workspace},
 	}})
+	// Those nodes are on no canvas, and each line names its role.
+	if approval, asks := errors.AsType[*Approval](err); asks {
+		for i := range approval.Abilities {
+			approval.Abilities[i].Node = ""
+		}
+	}
+	return err
 }
 
 // describeOrder is what a person reads before they agree: what is new or, if nothing is, the work that goes on.
 func describeOrder(order team.Order, board *team.Board) string {
-	var parts []string
-	for _, member := range order.Members {
-		parts = append(parts, "+ "+member.Name+": "+cmp.Or(member.Role, member.Persona, member.Model))
-	}
+	parts := []string{strings.Join(listOf(order.Members, func(member team.Member) string {
+		return "+ " + member.Name + ": " + cmp.Or(member.Role, member.Persona, member.Model)
+	}), "\n")}
 	ids := append(listOf(order.Reassign, func(each team.Reassignment) string { return each.ID }), listOf(order.Tasks, func(task team.Task) string { return task.ID })...)
 	if len(ids)+len(order.Letters) == 0 {
 		ids = board.Unfinished()

@@ -257,7 +257,7 @@ func TestAnMCPClientCaptainsATeamAndALaterOneTakesItUp(t *testing.T) {
 	refusedAs(t, Invalid, "not an MCP client's", errorOf(d.use("team_assign", args{"runId": d.teamRun(chat)})))
 }
 
-func TestNoMailIsLostOrDoubledWhileATeamGoesToRest(t *testing.T) {
+func TestNoMailIsLostOrDoubledWhileATeamRestsOrIsInterrupted(t *testing.T) {
 	d := newDesk(t)
 	var mutex sync.Mutex
 	var longest []string
@@ -279,6 +279,9 @@ func TestNoMailIsLostOrDoubledWhileATeamGoesToRest(t *testing.T) {
 		sent = append(sent, fmt.Sprint("letter ", n))
 		require.NoError(t, d.Teams.Send(first, ledTeam, "ann", sent[n]))
 		time.Sleep(time.Duration(n%10) * 4 * time.Millisecond) // So that some come just as the run ends.
+		if n%4 == 0 {
+			d = d.restart()
+		}
 	}
 	d.until(func() bool { return d.Active() == 0 })
 	assert.Equal(t, sent, longest)

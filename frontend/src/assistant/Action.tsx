@@ -1,7 +1,7 @@
 import { CircleX, LoaderCircle } from 'lucide-react'
 import { memo } from 'react'
 import type { llm, service } from '@/api'
-import { t } from '@/i18n'
+import { t, useLanguage } from '@/i18n'
 import { Output } from '@/runs/parts/Output'
 import { Fold } from '@/runs/parts/Section'
 import { Badge } from '@/ui'
@@ -44,6 +44,7 @@ interface Props {
 
 /** One tool call: a line to unfold, and a card for what it made. */
 export const Action = memo(function Action({ call, result, running }: Props) {
+  useLanguage()
   const link = result?.link
   const given = readable(call.arguments)
   return (

@@ -1,7 +1,7 @@
 import { LoaderCircle } from 'lucide-react'
 import { memo, useEffect, useMemo, useRef, useState } from 'react'
 import { Assistant, type service } from '@/api'
-import { plural, t } from '@/i18n'
+import { plural, said, t, useLanguage } from '@/i18n'
 import { navigate, parseRoute } from '@/router'
 import { itemsOf } from '@/runs/transcript/items'
 import { useFollow } from '@/ui/useFollow'
@@ -88,7 +88,7 @@ function Messages({ id, isNew, chat }: { id: string; isNew: boolean; chat: servi
           )}
           {stopped && (
             <Notice tone="warn" action={retry}>
-              <p>{last?.kind === 'stop' ? last.message.text : t('This answer was cut off.')}</p>
+              <p>{last?.kind === 'stop' ? said(last.message.text) : t('This answer was cut off.')}</p>
             </Notice>
           )}
         </div>
@@ -100,7 +100,8 @@ function Messages({ id, isNew, chat }: { id: string; isNew: boolean; chat: servi
 }
 
 const Message = memo(function Message({ line }: { line: service.ChatLine }) {
-  if (line.kind === 'stop') return <p className="text-xs text-faint">{line.message.text}</p>
+  useLanguage()
+  if (line.kind === 'stop') return <p className="text-xs text-faint">{said(line.message.text)}</p>
   // A turn that no model wrote only closes one that was given up.
   if (!line.prompt) return line.message.author === 'assistant' && !line.model ? null : <Turn line={line} />
   return (

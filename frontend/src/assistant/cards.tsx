@@ -1,7 +1,7 @@
 import { useMutation, useQuery } from '@tanstack/react-query'
 import { CalendarClock, Drama, Folder, ShieldQuestion, Undo2, Workflow } from 'lucide-react'
 import { Assistant, Runs, type service, Workflows } from '@/api'
-import { t } from '@/i18n'
+import { said, t } from '@/i18n'
 import { href, navigate, parseRoute } from '@/router'
 import { tokensOf } from '@/runs/parts/figures'
 import { linkStyle } from '@/runs/parts/Section'
@@ -110,7 +110,7 @@ export function RunCard({ id }: { id: string }) {
           </li>
         ))}
       </ul>
-      {run.error && <p className="line-clamp-3 wrap-anywhere text-danger">{run.error.message}</p>}
+      {run.error && <p className="line-clamp-3 wrap-anywhere text-danger">{said(run.error.message)}</p>}
       <div className="flex items-center gap-3 text-xs">
         <span className="flex-1 text-faint tabular-nums">
           {t('{{tokens}} tokens', { tokens: formatTokens(tokensOf(run.usage)) })}

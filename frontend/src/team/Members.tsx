@@ -15,7 +15,10 @@ interface Props {
 
 export function Members(props: Props) {
   return (
-    <ul aria-label={t('Members')} className="w-56 shrink-0 divide-y overflow-y-auto border-r bg-surface">
+    <ul
+      aria-label={t('Members')}
+      className="shrink-0 overflow-auto bg-surface @max-xl:flex @max-xl:h-34 @max-xl:divide-x @max-xl:border-b @xl:w-56 @xl:divide-y @xl:border-r"
+    >
       {props.team.members.map((member) => (
         <Member key={member.name} member={member} {...props} />
       ))}
@@ -37,7 +40,7 @@ function Member({ run, team, member, selected, onSelect, onWrite }: Props & { me
   return (
     <li
       className={cn(
-        'relative flex flex-col gap-0.5 px-3 py-2',
+        'relative flex shrink-0 flex-col gap-0.5 px-3 py-2 @max-xl:w-40',
         step && (step === selected ? 'bg-accent-soft' : 'hover:bg-hover'),
       )}
     >
@@ -71,7 +74,7 @@ function Member({ run, team, member, selected, onSelect, onWrite }: Props & { me
           <p>{tail.slice(-120)}</p>
         </div>
       )}
-      <div className="flex h-5 items-center justify-between text-2xs text-faint tabular-nums">
+      <div className="mt-auto flex h-5 items-center justify-between text-2xs text-faint tabular-nums">
         {spent.filter(Boolean).join(' · ')}
         <Button
           size="sm"

@@ -1,7 +1,7 @@
 import { Plus, ShieldCheck, Terminal, X } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { type service, useRoles } from '@/api'
-import { plural, t } from '@/i18n'
+import { plural, roleLabel, t } from '@/i18n'
 import { Fold, Section } from '@/runs/parts/Section'
 import { Badge, Button, IconButton, RoleDot } from '@/ui'
 import { type Draft, draftIn, freeName, keyOf, useDrafts, withoutMember, withoutTask } from './plan'
@@ -75,7 +75,7 @@ export function PlanEditor({ item }: { item: service.InboxItem }) {
               .join(' · ')}
             after={
               <>
-                {task.reviewer && <Badge icon={ShieldCheck}>{task.reviewer}</Badge>}
+                {task.reviewer && <Badge icon={ShieldCheck}>{roleLabel(task.reviewer)}</Badge>}
                 {task.checks && task.checks.length > 0 && (
                   <Badge icon={Terminal}>{plural(task.checks.length, '{{count}} check', '{{count}} checks')}</Badge>
                 )}

@@ -45,7 +45,7 @@ export function TeamView(given: Props) {
     box.current?.querySelector('textarea')?.focus()
   }
   return (
-    <section ref={box} aria-label={t('Team')} className="flex min-h-0 flex-1 flex-col">
+    <section ref={box} aria-label={t('Team')} className="@container flex min-h-0 flex-1 flex-col">
       <div className="flex h-11 shrink-0 items-center gap-2 border-b bg-surface px-2">
         <nav aria-label={t('Teams')} className="flex min-w-0 items-center">
           <Button
@@ -76,11 +76,11 @@ export function TeamView(given: Props) {
         {team && <Summary {...props} team={team} letter={letter} />}
       </div>
       {team ? (
-        <div className="flex min-h-0 flex-1">
+        <div className="flex min-h-0 flex-1 @max-xl:flex-col">
           <Members {...props} team={team} onWrite={write} />
           <Tabs
             label={t('About the team')}
-            className="min-w-0 flex-1 *:first:bg-surface"
+            className="min-h-0 min-w-0 flex-1 *:first:bg-surface"
             tabs={[
               { value: 'tasks', label: t('Tasks'), count: team.tasks.length },
               { value: 'mail', label: t('Mail'), count: team.mail.length },

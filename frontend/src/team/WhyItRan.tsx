@@ -1,5 +1,5 @@
 import type { service } from '@/api'
-import { t } from '@/i18n'
+import { said, t } from '@/i18n'
 import { useStep } from '@/runs/queries'
 import { formatList } from '@/ui/format'
 import { teamOfTask, useTeam } from './queries'
@@ -11,7 +11,7 @@ interface Props {
 
 /** A step's reason for running. The engine sees a task only once it is ready, so its team says what it waited for. */
 export function WhyItRan({ run, step }: Props) {
-  return step.task && step.path.includes('/') ? <WhyInParent run={run} step={step} /> : step.why
+  return step.task && step.path.includes('/') ? <WhyInParent run={run} step={step} /> : said(step.why)
 }
 
 function WhyInParent({ run, step }: Props) {
@@ -20,5 +20,5 @@ function WhyInParent({ run, step }: Props) {
   const tasks = useTeam(run, parent, inTeam).data?.tasks ?? []
   const task = tasks.find(({ attempts }) => attempts.some(({ card }) => card?.path === step.path))
   const before = tasks.filter(({ id }) => task?.dependsOn?.includes(id)).map(({ title }) => `“${title}”`)
-  return before.length > 0 ? t('It follows {{tasks}}.', { tasks: formatList(before) }) : step.why
+  return before.length > 0 ? t('It follows {{tasks}}.', { tasks: formatList(before) }) : said(step.why)
 }
