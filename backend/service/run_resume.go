@@ -82,8 +82,12 @@ func (c *core) resumption(earlier *store.Run, request ResumeRequest) (*resumptio
 		order.Inputs, next.ready.problems = inputsFrom(doc, order.Inputs)
 	}
 	if request.From != "" {
-		if _, err := c.locate(earlier, order.Snapshot, request.From); err != nil {
+		at, err := c.locate(earlier, order.Snapshot, request.From)
+		if err != nil {
 			return nil, badField("from", "The workflow has no step %s.", request.From)
+		}
+		if _, given := order.Snapshot.GivenTo(at.doc, at.node); given {
+			return nil, badField("from", "This trial did not run %s. Try that node in the editor.", request.From)
 		}
 	}
 	order.From = request.From

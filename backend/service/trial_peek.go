@@ -29,6 +29,8 @@ type peek struct {
 	run    *nodes.Run
 	// leads holds the nodes on the way: true for the target and the loops around it, false for those before them.
 	leads map[string]bool
+	// uses holds the top-level ones whose values matter.
+	uses map[string]bool
 
 	mutex   sync.Mutex
 	missing []string
@@ -40,16 +42,14 @@ func (t *Trials) peekAt(id, node string) (*peek, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &peek{Trials: t, bench: b, target: node, leads: map[string]bool{}, missing: []string{}}
+	p := &peek{Trials: t, bench: b, target: node, leads: map[string]bool{}, uses: b.Uses(node), missing: []string{}}
 	for _, before := range nodes.Ancestors(b.ready.snapshot.Document, node) {
 		p.leads[before] = false
 	}
 	for part := range strings.SplitSeq(trial.FirstRounds(b.ready.snapshot.Document.Nodes)[node], "/") {
 		p.leads[topOf(part)] = true
 	}
-	// No model is called, but a secret that a run would hide is hidden here too.
-	secrets := slices.DeleteFunc(slices.Clone(b.ready.needs), func(need nodes.Need) bool { return need.Kind != nodes.NeedsSecret })
-	if p.run, _, err = t.equip(b.ready.snapshot, secrets); err != nil {
+	if p.run, _, err = t.equip(b.ready.snapshot, nil); err != nil {
 		return nil, err
 	}
 	p.run.Record, p.run.Hold = record{t.db.Journal(&store.Run{}, nil), t.db}, nodes.NewHold("")
@@ -96,6 +96,9 @@ func (p *peek) visit(look func(context.Context, *engine.Step) error) error {
 
 func (p *peek) outcomeOf(step *engine.Step) engine.Outcome {
 	node, standing := step.Node, p.bench.Standings[step.Node.ID]
+	if step.Path == node.ID && !p.uses[node.ID] && !node.Branches() {
+		return engine.Outcome{Output: workflow.Null}
+	}
 	value, port, err := p.valueOf(standing)
 	switch {
 	case err != nil:
@@ -171,6 +174,13 @@ func (t *Trials) Prompt(id, node string) (Prompt, error) {
 	if i := slices.IndexFunc(p.bench.ready.problems, func(each workflow.Problem) bool { return each.Node == node && each.Fix != "models" }); i >= 0 {
 		return Prompt{}, refuseProblems("The node has a problem.", p.bench.ready.problems[i:i+1])
 	}
+	// No model is called, but a secret that a run would hide is hidden here too.
+	secrets := slices.DeleteFunc(slices.Clone(p.bench.ready.needs), func(need nodes.Need) bool { return need.Kind != nodes.NeedsSecret })
+	hiding, _, err := t.equip(p.bench.ready.snapshot, secrets)
+	if err != nil {
+		return Prompt{}, err
+	}
+	p.run.Mask = hiding.Mask
 	// A captain that can write records its workspace as it is seated, which must leave nothing behind.
 	scratch, err := os.MkdirTemp("", "troupe-preview-")
 	if err == nil {

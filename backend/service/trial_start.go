@@ -1,9 +1,9 @@
 package service
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"troupe/backend/nodes"
 	"troupe/backend/store"
@@ -68,11 +68,10 @@ func (t *Trials) holdsFilesOf(workspace string, output *trial.Output) bool {
 	return err == nil && !slices.ContainsFunc(undone, func(path string) bool { return topOf(path) == output.Path })
 }
 
+// topOf is the top-level node in a step's path.
 func topOf(path string) string {
-	for i, each := range path {
-		if each == '[' || each == '/' {
-			return path[:i]
-		}
+	if end := strings.IndexAny(path, "[/"); end >= 0 {
+		return path[:end]
 	}
 	return path
 }
@@ -87,20 +86,15 @@ func (a *attempt) fault(top, chosen string, mode trial.Mode) string {
 			return fmt.Sprintf("%s would be skipped. %s Pin the branch before it to the other port.", top, step.Why)
 		}
 	}
-	switch {
-	case mode != trial.From && (a.Standings[top].Pin != nil || a.Standings[chosen].Pin != nil):
-		return fmt.Sprintf("%s is pinned, so it would not run; unpin it first", cmp.Or(pinnedID(a.Standings[top]), chosen))
-	case !slices.ContainsFunc(a.steps, trial.Step.Works):
+	for _, id := range []string{top, chosen} {
+		if mode != trial.From && a.Standings[id].Pin != nil {
+			return fmt.Sprintf("%s is pinned, so it would not run; unpin it first", id)
+		}
+	}
+	if !slices.ContainsFunc(a.steps, trial.Step.Works) {
 		return "nothing would run: all from here on is pinned or skipped"
 	}
 	return ""
-}
-
-func pinnedID(standing *trial.Standing) string {
-	if standing.Pin == nil {
-		return ""
-	}
-	return standing.Node.ID
 }
 
 // whole is what consent is asked for: all of the workflow, since a yes holds for its ordinary runs too.
@@ -158,7 +152,7 @@ func (t *Trials) Start(request TrialRequest) (string, error) {
 	}
 	run := &store.Run{Workflow: doc.Name, WorkflowID: a.stored.ID, Trigger: store.TrialTrigger, Workspace: a.workspace, Title: request.Node}
 	if has(a.part.needs, nodes.NeedsWorkspace) {
-		if i := slices.IndexFunc(a.runs, func(other store.Run) bool { return other.IsTrial() && t.activeRun(other.ID) != nil }); i >= 0 {
+		if i := slices.IndexFunc(a.runs, func(other store.Run) bool { return other.IsTrial() && isLive(&other) && t.activeRun(other.ID) != nil }); i >= 0 {
 			return "", refuse(Conflict, "The trial %s is still running in the same workspace. Let it end, or stop it first.", a.runs[i].ID)
 		}
 	}

@@ -75,7 +75,7 @@ type TrialPlan struct {
 // TrialStep is what a trial would do with one top-level node.
 type TrialStep struct {
 	Node string `json:"node"`
-	// Fate is run, maybe, pin, keep or skip. Why is chosen, new, stale, follows, files or asks; for skip, a sentence.
+	// Fate is run, maybe, pin, keep or skip. Why is chosen, failed, new, stale, follows, files or asks; for skip, a sentence.
 	Fate  string `json:"fate"`
 	Why   string `json:"why,omitempty"`
 	Stale bool   `json:"stale,omitempty"`

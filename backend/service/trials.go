@@ -134,13 +134,17 @@ func (t *Trials) valueOf(standing *trial.Standing) (value workflow.Value, port s
 	return step.Output, step.Port, nil
 }
 
-// Outputs gives what each node of a stored workflow has to show.
+// Outputs gives what each node of the workflow with that id has to show.
 func (t *Trials) Outputs(id string) (TrialOutputs, error) {
+	outputs := TrialOutputs{Nodes: []NodeOutput{}}
+	// The editor asks after every edit.
+	if untried, err := t.db.Untried(id); untried || err != nil {
+		return outputs, err
+	}
 	b, err := t.bench(id, "", nil)
 	if err != nil {
-		return TrialOutputs{}, err
+		return outputs, err
 	}
-	outputs := TrialOutputs{Nodes: []NodeOutput{}}
 	for node := range workflow.Walk(b.ready.snapshot.Document.Nodes) {
 		standing := b.Standings[node.ID]
 		shown := NodeOutput{Node: node.ID, Stale: string(standing.Stale)}

@@ -1,7 +1,6 @@
 package service
 
 import (
-	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -142,7 +141,7 @@ func TestAPinStandsInOnlyForTrials(t *testing.T) {
 	require.Len(t, d.model.Asked("Second."), 2)
 	require.Len(t, d.model.Asked("by hand"), 1)
 	require.NotContains(t, must(d.Workflows.Export(id)).Text, "by hand")
-	require.NotContains(t, string(workflow.ValueOf(must(d.Trials.prepare(must(d.Workflows.Get(id)).Document)).snapshot)), "by hand")
+	refusedAs(t, Invalid, "did not run b", errorOf(d.Runs.Resume(ResumeRequest{Run: tried.ID, From: "b"})))
 
 	d.reword(id, "b", "Second, better.")
 	require.Equal(t, "b:edited", d.stale(id), "what follows rests on the pin")
@@ -280,64 +279,47 @@ func TestAProblemElsewhereDoesNotStopATrial(t *testing.T) {
 	refusedAs(t, NotFound, "no node", errorOf(d.Trials.Plan(TrialRequest{Workflow: id, Node: "gone", Mode: "to"})))
 }
 
-func TestThePreviewIsWhatTheModelGets(t *testing.T) {
-	for name, node := range map[string]string{
-		"plain":  `kind: agent, prompt: Go.`,
-		"schema": `kind: agent, role: Reader, prompt: "Use {{nodes.a}}.", schema: {type: object}`,
-		"gated":  `kind: agent, role: Writer, prompt: Fix., checks: [{run: "true"}], protect: ["*.md"]`,
-		"team":   `kind: team, role: Writer, prompt: Lead.`,
-	} {
-		t.Run(name, func(t *testing.T) {
-			d := newDesk(t)
-			d.model.Script(func(llmtest.Request) llmtest.Reply { return llmtest.Say("{}") })
-			d.write("AGENTS.md", "Be brief.")
-			id := d.add("Look", `roles: {Reader: {persona: You read.}, Writer: {persona: You write., tools: full}}
-nodes: [{id: a, kind: agent, prompt: Start.}, {id: b, dependsOn: [a], `+node+`}]`)
-			require.NoError(t, d.Workflows.SetWorkspace(id, d.folder))
-			require.Equal(t, []string{"a"}, must(d.Trials.Prompt(id, "b")).Missing)
-			d.pin(id, "a", "the <notes>")
-			prompt := must(d.Trials.Prompt(id, "b"))
-			require.Empty(t, d.model.Requests())
-			require.Positive(t, prompt.Tokens)
+func TestAPinNeverReachesAScheduleOrAWebhook(t *testing.T) {
+	d := countingDesk(t)
+	id := d.add("Unattended", `nodes:
+- {id: hook, kind: trigger, webhook: true}
+- {id: tick, kind: schedule, cron: "@hourly"}
+- {id: a, kind: code, code: "return 'real'", dependsOn: [hook, tick]}
+- {id: end, kind: output, dependsOn: [a]}`)
+	d.pin(id, "a", "pinned")
+	require.Equal(t, `"pinned"`, string(d.try(id, "to", "end").Output))
+	require.NoError(t, d.Schedules.Switch(SwitchRequest{Workflow: id, Webhooks: true, On: true, Accept: true}))
+	path := strings.Split(must(d.Schedules.WebhookPath(id, "hook", false)), "/")
+	must(d.CallWebhook(path[2], path[3], "", []byte("{}")))
+	hooked := d.finish(must(d.Runs.List(RunQuery{}))[0].ID)
+	require.Equal(t, []string{"webhook", `"real"`}, []string{hooked.Trigger, string(hooked.Output)})
 
-			d.try(id, "only", "b")
-			got := d.model.Requests()[0]
-			require.Equal(t, got.System, prompt.System)
-			require.Equal(t, name != "plain", strings.Contains(prompt.System, "Be brief."))
-			require.Equal(t, []string{prompt.Message}, got.SaidBy("user"))
-			require.Contains(t, prompt.Message, "the <notes>")
-			sent := []PromptTool{}
-			for _, tool := range got.Get("tools.#.function").Array() {
-				var each PromptTool
-				require.NoError(t, json.Unmarshal([]byte(tool.Raw), &each))
-				sent = append(sent, each)
-			}
-			require.JSONEq(t, string(workflow.ValueOf(sent)), string(workflow.ValueOf(prompt.Tools)))
-		})
-	}
+	l := newLaptop(t, `cron: "* * * * *"`, `- {id: a, kind: code, code: "return 'real'"}`)
+	l.pin(l.id, "a", "pinned")
+	l.slots(1)
+	require.Equal(t, `"real"`, string(stepOf(must(l.Runs.Report(l.lastRun().ID)), "a").Output))
 }
 
-func TestARoleChatsUnsavedAndWithoutTools(t *testing.T) {
-	d := countingDesk(t)
-	role := workflow.Role{Persona: "You are unsaved.", Tools: workflow.Full, ExtraTools: []string{"fetch_url"}}
-	reply := must(d.Trials.Say(RoleChat{ID: "one", Role: role, Turns: []string{"Hello.", "Hi.", "Who are you?"}}))
-	require.Equal(t, "answer 1", reply.Text)
-	require.Equal(t, "mock/m", reply.Model)
-	require.Equal(t, 1, reply.Usage.Calls)
-	got := d.model.Requests()[0]
-	require.Equal(t, "You are unsaved.", got.System)
-	require.Empty(t, got.Tools)
-	require.Equal(t, []string{"Hello.", "Who are you?"}, got.SaidBy("user"))
-	refusedAs(t, Invalid, "Write a message", errorOf(d.Trials.Say(RoleChat{Role: role})))
+func TestATrialOnABranchNeverCommitsOrTouchesTheCheckout(t *testing.T) {
+	d := repositoryDesk(t)
+	id := d.add("Change", changeAndCommit)
+	require.NoError(t, d.Workflows.SetWorkspace(id, d.folder))
+	require.Contains(t, must(d.Trials.Plan(TrialRequest{Workflow: id, Node: "commit", Mode: "to"})).Preflight.Problems[0].Message, "never commits")
+	require.Equal(t, "change:run", d.fates(id, "from", "change"))
+	tried := d.try(id, "from", "change")
+	require.Equal(t, workflow.Succeeded, tried.Status)
+	require.NoFileExists(t, filepath.Join(d.folder, "b.txt"))
+	refusedAs(t, Conflict, "in no commit", d.Runs.Delete(tried.ID))
+}
 
-	d.model.Script(func(llmtest.Request) llmtest.Reply { return llmtest.Reply{Text: "So far", Hangs: true} })
-	go func() {
-		d.until(func() bool { return d.Trials.Saying("two") == "So far" })
-		d.Trials.Hush("two")
-	}()
-	reply = must(d.Trials.Say(RoleChat{ID: "two", Role: role, Turns: []string{"Go on."}}))
-	require.True(t, reply.Stopped)
-	require.Equal(t, "So far", reply.Text)
+func TestATrialRunsANodeWhoseLastTryFailed(t *testing.T) {
+	d := countingDesk(t)
+	id := d.add("Chain", threeAgents)
+	d.run(id)
+	d.model.Script(func(llmtest.Request) llmtest.Reply { return llmtest.Refuse(400, "No.") })
+	require.Equal(t, workflow.Failed, d.try(id, "only", "b").Status)
+	require.Contains(t, must(d.Trials.Outputs(id)).Nodes[1].Error.Message, "No.")
+	require.Equal(t, "a:keep b:run c:run", d.fates(id, "only", "c"))
 }
 
 func TestADisabledNodeHandsItsInputOnAndNeedsNothing(t *testing.T) {

@@ -52,6 +52,13 @@ func (s *Store) RunsToTryFrom(workflowID string, trials, others int) (runs []Run
 	return runs, err
 }
 
+// Untried reports whether a workflow has neither a run nor a pin.
+func (s *Store) Untried(workflowID string) (untried bool, err error) {
+	const none = "SELECT NOT EXISTS (SELECT 1 FROM runs WHERE workflow_id = ?) AND NOT EXISTS (SELECT 1 FROM pins WHERE workflow_id = ?)"
+	err = s.reader.Raw(none, workflowID, workflowID).Row().Scan(&untried)
+	return untried, err
+}
+
 // StepsOfGraphs lists the steps of some of a run's graphs, with their outputs.
 func (s *Store) StepsOfGraphs(run *Run, graphs []string) ([]Step, error) {
 	return s.steps(run, s.reader.Where("graph IN ?", graphs), true)

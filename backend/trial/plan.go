@@ -35,7 +35,7 @@ type Step struct {
 	*Standing
 	nodes.Profile
 	Fate Fate
-	// Why a node runs: chosen, new, stale, follows, files or asks. For one that is skipped, it is the engine's sentence.
+	// Why a node runs: chosen, failed, new, stale, follows, files or asks. For one that is skipped, it is the engine's sentence.
 	Why string
 }
 
@@ -77,7 +77,7 @@ func (s *Survey) Plan(target int, mode Mode, hasFiles func(*Output) bool) (steps
 	}
 	// The order leaves out the nodes of a cycle, which must be there for validation to find.
 	for i := range s.Nodes {
-		if !slices.Contains(order, i) {
+		if len(order) < size && !slices.Contains(order, i) {
 			order = append(order, i)
 		}
 	}
@@ -100,6 +100,8 @@ func (p *planner) weigh(i int) {
 		p.due[i] = ""
 	case p.due[i] != "":
 	case handsOn(standing.Node):
+	case standing.Failed != nil:
+		p.due[i] = "failed"
 	case standing.Last == nil:
 		p.due[i] = "new"
 	case p.profiles[i].Writes && !p.hasFiles(standing.Last):

@@ -94,6 +94,25 @@ func (s *Survey) Top(id string) (int, bool) {
 	return 0, false
 }
 
+// Uses gives the top-level nodes whose outputs reach a node, directly or through those that only hand theirs on.
+func (s *Survey) Uses(id string) map[string]bool {
+	used := map[string]bool{}
+	var add func(i int)
+	add = func(i int) {
+		for _, other := range s.reads[i] {
+			if node := s.Nodes[other]; !used[node.ID] {
+				if used[node.ID] = true; (node.Disabled || node.Branches()) && s.Standings[node.ID].Pin == nil {
+					add(other)
+				}
+			}
+		}
+	}
+	if i, known := s.Top(id); known {
+		add(i)
+	}
+	return used
+}
+
 func holds(loop *workflow.Node, id string) bool {
 	for node := range workflow.Walk(loop.Body) {
 		if node.ID == id {

@@ -112,6 +112,8 @@ test('an output is written, pinned, renamed and unpinned, and an ordinary run ig
   await select(page, 'verse')
   await page.keyboard.press('p')
   await expect(card(page, 'verse')).toContainText('Answer 3')
+  await page.getByRole('button', { name: 'Pin it again' }).click()
+  await expect(card(page, 'verse')).toContainText('my own draft')
 })
 
 test('a trial shows its progress on the card, and can be stopped', async ({ page, troupe, model }) => {

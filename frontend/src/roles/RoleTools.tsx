@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query'
 import { Roles, type service, type workflow } from '@/api'
-import { t } from '@/i18n'
+import { said, t } from '@/i18n'
 import { Checkbox, Field, Notice, Select, Switch } from '@/ui'
 import { toolPresets, usualPreset } from './presets'
 
@@ -40,9 +40,9 @@ export function RoleTools({ role, onChange, error }: Props) {
               label={name}
               hint={
                 missing && chosen.includes(name) ? (
-                  <span className="text-warn">{missing}</span>
+                  <span className="text-warn">{said(missing)}</span>
                 ) : (
-                  <span className="line-clamp-2">{description}</span>
+                  <span className="line-clamp-2">{name.includes('/') ? description : said(description)}</span>
                 )
               }
               checked={chosen.includes(name)}

@@ -1,6 +1,6 @@
 import { Layers } from 'lucide-react'
 import { memo } from 'react'
-import { t } from '@/i18n'
+import { t, useLanguage } from '@/i18n'
 import { Button, EmptyState } from '@/ui'
 import { useActions } from '../editing/useActions'
 import { useDocument, useEditorState } from '../editing/context'
@@ -10,6 +10,7 @@ import { SubjectContext } from './subject'
 import { WorkflowInspector } from './WorkflowInspector'
 
 export const Inspector = memo(function Inspector({ workspace }: { workspace: string }) {
+  useLanguage()
   const selected = useEditorState((state) => state.selected)
   const [id = ''] = selected
   const node = useDocument(({ nodes }) => indexOf(nodes).get(id)?.node)

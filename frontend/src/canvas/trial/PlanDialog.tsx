@@ -121,11 +121,8 @@ export function PlanDialog({ node, mode, onClose }: { node: string; mode: Mode; 
           folder={folder ?? preflight.workspace}
           error={move.error?.message}
           repository={Boolean(isolation)}
-          hint={
-            isolation
-              ? undefined
-              : t('A trial really changes the files there. Without one, trials share a folder of their own.')
-          }
+          hint={isolation ? undefined : t('A trial works in the real folder. The workflow remembers it.')}
+          without={t('A folder that its trials share')}
           onChange={setFolder}
         />
       )}

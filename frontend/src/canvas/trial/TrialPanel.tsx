@@ -2,7 +2,7 @@ import { ChevronDown, ChevronUp, Maximize2 } from 'lucide-react'
 import { useState } from 'react'
 import { asButton, asItem } from '@/actions'
 import { t } from '@/i18n'
-import { Button, IconButton, Menu, Tabs } from '@/ui'
+import { Button, cn, IconButton, Menu, Tabs } from '@/ui'
 import { useEditor } from '../editing/context'
 import { callsModels } from '../graph/nodes'
 import type { Node } from '../graph/types'
@@ -28,7 +28,10 @@ export function TrialPanel({ node }: { node: Node }) {
     { value: 'input' as const, label: t('Input') },
   ]
   return (
-    <section aria-label={t('Trying this node')} className="flex max-h-[46%] shrink-0 flex-col border-t">
+    <section
+      aria-label={t('Trying this node')}
+      className={cn('flex shrink-0 flex-col border-t border-line-strong bg-canvas', unfolded && 'h-[44%]')}
+    >
       <div className="flex h-11 shrink-0 items-center gap-0.5 pr-2 pl-4">
         <Button size="sm" busy={starting} {...tryIt}>
           {label}

@@ -2,7 +2,7 @@ import { ArrowRightFromLine, ArrowRightToLine, FlaskConical, Pencil, Pin, PinOff
 import type { Table } from '@/actions'
 import { Runs, Trials } from '@/api'
 import { t } from '@/i18n'
-import { confirm } from '@/ui'
+import { confirm, toast } from '@/ui'
 import type { Editor } from '../editing/editor'
 import { selectedNode } from '../editing/selection'
 import { callsModels } from '../graph/nodes'
@@ -39,6 +39,14 @@ async function attempt(editor: Editor, node: string, mode: Mode): Promise<void> 
   } finally {
     store.setState({ starting: false })
   }
+}
+
+/** A pin may hold what a person wrote, so one key must not lose it. */
+async function unpin(workflow: string, node: string, port?: string): Promise<void> {
+  const { text, json } = await Trials.Values(workflow, node)
+  await Trials.Unpin(workflow, node)
+  const onSelect = () => void Trials.Pin({ workflow, node, typed: true, text, json, port }).catch(toast.error)
+  toast(t('Unpinned.'), { label: t('Pin it again'), onSelect })
 }
 
 /** What can be done with the selected node. */
@@ -90,7 +98,7 @@ export function trialActions(editor: Editor) {
       keys: ['P'],
       menu: 'run',
       disabled: noPin || ((!output || Boolean(output.error)) && t('It has no output yet.')),
-      run: () => (pinned ? Trials.Unpin(editor.id, id) : Trials.Pin({ workflow: editor.id, node: id })),
+      run: () => (pinned ? unpin(editor.id, id, output?.port) : Trials.Pin({ workflow: editor.id, node: id })),
     },
     editOutput: {
       label: t('Edit the output…'),

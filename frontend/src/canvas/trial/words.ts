@@ -21,6 +21,7 @@ export function whyPlanned({ fate, why, stale }: service.TrialStep): string {
   if (why === 'asks') return t('A trial asks you every time')
   if (fate === 'maybe') return t('If the trial goes this way')
   if (why === 'chosen') return t('You chose it')
+  if (why === 'failed') return t('Its last try failed')
   if (why === 'new') return t('It has no output yet')
   if (why === 'stale') return t('Its output is stale')
   if (why === 'files') return t('Its files are not in this workspace')

@@ -1,5 +1,5 @@
 import type { service } from '@/api'
-import { t } from '@/i18n'
+import { said, t } from '@/i18n'
 import { Checkbox, Markdown, Notice } from '@/ui'
 import { Abilities } from '@/workflows/Abilities'
 
@@ -33,7 +33,7 @@ export function Unconfined({ reason, accepted, onChange }: Choice & { reason: st
     <>
       <Notice tone="warn">
         <p className="font-medium">{t('Commands cannot be confined here, so they can do anything that you can.')}</p>
-        <Markdown text={reason} />
+        <Markdown text={said(reason)} />
       </Notice>
       <Checkbox label={t('Allow its commands to run unconfined')} checked={accepted} onChange={onChange} />
     </>

@@ -6,13 +6,15 @@ import { Button, Field, Input, toast } from '@/ui'
 interface Props {
   folder: string
   hint?: string
+  /** What having no folder means. */
+  without?: string
   error?: string
   /** Set where runs work on a branch of their own, which no new folder can give. */
   repository?: boolean
   onChange: (folder: string) => void
 }
 
-export function WorkspaceField({ folder, hint, error, repository, onChange }: Props) {
+export function WorkspaceField({ folder, hint, without, error, repository, onChange }: Props) {
   const pick = () =>
     desktop.pickFolder(t('Choose the workspace')).then((picked) => picked && onChange(picked), toast.error)
   const usual = repository
@@ -23,7 +25,9 @@ export function WorkspaceField({ folder, hint, error, repository, onChange }: Pr
       <div className="flex gap-2">
         <Input
           value={folder}
-          placeholder={repository ? t('The folder of a git repository') : t('A new, empty folder for each run')}
+          placeholder={
+            repository ? t('The folder of a git repository') : (without ?? t('A new, empty folder for each run'))
+          }
           onChange={(event) => onChange(event.target.value)}
         />
         {desktop.native && (
