@@ -93,7 +93,9 @@ func enterCalls(tx *gorm.DB, run *Run, calls []call) error {
 
 // FirstVerdict is what a gate first decided about a step's work, or empty. A round that broke down decided nothing.
 func FirstVerdict(rounds []workflow.Round) workflow.Verdict {
-	i := slices.IndexFunc(rounds, func(round workflow.Round) bool { return round.Verdict == workflow.Pass || round.Verdict == workflow.Rework })
+	i := slices.IndexFunc(rounds, func(round workflow.Round) bool {
+		return round.Verdict == workflow.Pass || round.Verdict == workflow.Rework
+	})
 	if i < 0 {
 		return ""
 	}
