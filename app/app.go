@@ -9,7 +9,6 @@ import (
 	"net/http"
 	"os"
 	"os/signal"
-	"path/filepath"
 	"strings"
 	"sync"
 	"syscall"
@@ -60,7 +59,7 @@ func Run() error {
 		OnBeforeClose:    s.staysOpen,
 		OnShutdown:       s.stop,
 		DragAndDrop:      &options.DragAndDrop{EnableFileDrop: true},
-		Linux:            &linux.Options{Icon: build.Icon, ProgramName: "troupe", WebviewGpuPolicy: gpuPolicy()},
+		Linux:            &linux.Options{Icon: build.Icon, ProgramName: "troupe", WebviewGpuPolicy: linux.WebviewGpuPolicyOnDemand},
 		Mac:              &mac.Options{About: &mac.AboutInfo{Title: "Troupe", Message: "Teams of AI agents on a canvas", Icon: build.Icon}},
 		BackgroundColour: options.NewRGB(128, 128, 134),
 	})
@@ -144,16 +143,6 @@ func (s *shell) stop(context.Context) {
 			fmt.Fprintln(os.Stderr, err)
 		}
 	})
-}
-
-// gpuPolicy keeps WebKit from emulating a graphics card where there is none, which starts slower and takes far more memory.
-func gpuPolicy() linux.WebviewGpuPolicy {
-	for _, card := range []string{"/dev/dri/renderD*", "/dev/nvidia0", "/dev/dxg"} {
-		if found, _ := filepath.Glob(card); found != nil {
-			return linux.WebviewGpuPolicyOnDemand
-		}
-	}
-	return linux.WebviewGpuPolicyNever
 }
 
 // formatError gives JSON as text, since Wails hands the page only an error's message.
