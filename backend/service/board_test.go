@@ -186,7 +186,7 @@ func TestATeamsTasksAreCardsBeforeTheyStart(t *testing.T) {
 	assert.ElementsMatch(t, []string{"crew", "t0", "t1"}, after[CardDone])
 }
 
-func TestADefectIsACardUntilItsBranchIsDecided(t *testing.T) {
+func TestADefectStaysACardOnceItsBranchIsDecided(t *testing.T) {
 	d := repositoryDesk(t, llmtest.Finding("P1", "It is wrong"))
 	run := d.run(d.add("Change", changeAndCommit))
 	assert.Len(t, d.ledger(BoardQuery{})[CardWaiting], 2)
@@ -195,5 +195,5 @@ func TestADefectIsACardUntilItsBranchIsDecided(t *testing.T) {
 	d.answer(workflow.Approve, "")
 	assert.Len(t, d.ledger(BoardQuery{})[CardBacklog], 1)
 	must(d.Branches.Keep(run.ID))
-	assert.Empty(t, d.ledger(BoardQuery{})[CardBacklog])
+	assert.Len(t, d.ledger(BoardQuery{})[CardBacklog], 1)
 }

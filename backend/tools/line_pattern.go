@@ -21,8 +21,10 @@ const (
 // linePattern matches single lines, as grep does.
 type linePattern struct {
 	*regexp.Regexp
-	// Every match holds one of these, in lower case. Looking for them is many times faster than the expression.
+	// Every match holds one of these. Looking for them is many times faster than the expression.
 	clues [][]byte
+	// folds is set if case is ignored anywhere. The clues are then in lower case, and so must the text be.
+	folds bool
 }
 
 func compileLinePattern(source string) (*linePattern, error) {
@@ -34,7 +36,22 @@ func compileLinePattern(source string) (*linePattern, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &linePattern{compiled, cluesOf(tree)}, nil
+	pattern := &linePattern{compiled, cluesOf(tree), foldsCase(tree)}
+	for i, clue := range pattern.clues {
+		pattern.clues[i] = pattern.asSought(clue)
+	}
+	return pattern, nil
+}
+
+func foldsCase(tree *syntax.Regexp) bool {
+	return tree.Flags&syntax.FoldCase != 0 || slices.ContainsFunc(tree.Sub, foldsCase)
+}
+
+func (p *linePattern) asSought(text []byte) []byte {
+	if p.folds {
+		return bytes.ToLower(text)
+	}
+	return text
 }
 
 // cluesOf gives nothing where a match need hold no particular text.
@@ -42,7 +59,7 @@ func cluesOf(tree *syntax.Regexp) (clues [][]byte) {
 	switch tree.Op {
 	case syntax.OpLiteral:
 		if text := string(tree.Rune); !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) {
-			return [][]byte{[]byte(strings.ToLower(text))}
+			return [][]byte{[]byte(text)}
 		}
 	case syntax.OpCapture, syntax.OpPlus:
 		return cluesOf(tree.Sub[0])
@@ -90,13 +107,13 @@ func (p *linePattern) appendHits(ctx context.Context, hits []string, name string
 }
 
 func (p *linePattern) appendFromChunk(hits []string, name string, chunk []byte, number int) []string {
-	lower := bytes.ToLower(chunk)
-	if !p.mayMatch(lower) {
+	sought := p.asSought(chunk)
+	if !p.mayMatch(sought) {
 		return hits
 	}
 	for line := range bytes.Lines(chunk) {
-		var lowerLine []byte
-		if lowerLine, lower, _ = bytes.Cut(lower, []byte("\n")); len(hits) <= maxHits && p.mayMatch(lowerLine) {
+		var soughtLine []byte
+		if soughtLine, sought, _ = bytes.Cut(sought, []byte("\n")); len(hits) <= maxHits && p.mayMatch(soughtLine) {
 			line = bytes.TrimRight(line, "\r\n")
 			if match := p.FindIndex(line); match != nil {
 				hits = append(hits, fmt.Sprintf("%s:%d:%s", name, number, around(line, match[0])))
@@ -107,8 +124,8 @@ func (p *linePattern) appendFromChunk(hits []string, name string, chunk []byte, 
 	return hits
 }
 
-func (p *linePattern) mayMatch(lower []byte) bool {
-	return p.clues == nil || slices.ContainsFunc(p.clues, func(clue []byte) bool { return bytes.Contains(lower, clue) })
+func (p *linePattern) mayMatch(text []byte) bool {
+	return p.clues == nil || slices.ContainsFunc(p.clues, func(clue []byte) bool { return bytes.Contains(text, clue) })
 }
 
 func around(line []byte, at int) []byte {
