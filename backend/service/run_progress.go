@@ -89,7 +89,8 @@ func (r *Runs) Progress(id string) ([]RoleProgress, error) {
 		for i := range graphNodes {
 			node, path := &graphNodes[i], engine.PathOf(graph, graphNodes[i].ID)
 			step, inner := steps[node.ID], within(snapshot, nil, node).graph
-			if node.CallsModels() && !node.Disabled {
+			// A conversation's team has no goal, and the assistant for its captain.
+			if node.CallsModels() && !node.Disabled && (node.Kind != "team" || node.Prompt != "") {
 				all.count(node.Role, step)
 			}
 			switch {

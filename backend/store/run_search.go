@@ -2,9 +2,11 @@ package store
 
 import (
 	"database/sql"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
+	"unicode/utf8"
 
 	"troupe/backend/workflow"
 )
@@ -37,12 +39,12 @@ func (s *Store) FindRuns(search RunSearch) ([]int, error) {
 		query = query.Where("started_at < ?", search.Until.UTC())
 	}
 	for _, word := range search.Words {
-		quoted := workflow.ValueOf(word)
-		holds, plain := matcher(word)
-		_, inJSON := matcher(string(quoted[1 : len(quoted)-1]))
-		query = query.Where(`(id || ' ' || workflow || ' ' || title || ' ' || ifnull(failure ->> 'message', '')) `+holds+` OR EXISTS (
-			SELECT 1 FROM run_values WHERE run = number AND name IN ('inputs', 'output') AND iif(unicode(value) = unicode(?), substr(value, ?), value) `+holds+`)`,
-			plain, blobMark, len(blobMark)+blobNameSize+1, inJSON)
+		either := s.reader
+		for _, spelling := range spellingsOf(word) {
+			quoted := workflow.ValueOf(spelling)
+			either = either.Or(holdsWord, containing(spelling), blobMark, len(blobMark)+blobNameSize+1, containing(string(quoted[1:len(quoted)-1])))
+		}
+		query = query.Where(either)
 	}
 	numbers := []int{}
 	err := eachRow(query.Select("number").Order("number DESC"), func(rows *sql.Rows) error {
@@ -54,24 +56,23 @@ func (s *Store) FindRuns(search RunSearch) ([]int, error) {
 
 var likeSigns = strings.NewReplacer(`\`, `\\`, "%", `\%`, "_", `\_`)
 
-// matcher finds a word in either case. LIKE is the quicker, but knows the cases of ASCII only.
-func matcher(word string) (condition, pattern string) {
+func containing(text string) string { return "%" + likeSigns.Replace(text) + "%" }
+
+const holdsWord = `(id || ' ' || workflow || ' ' || title || ' ' || ifnull(failure ->> 'message', '')) LIKE ? ESCAPE '\' OR EXISTS (
+	SELECT 1 FROM run_values WHERE run = number AND name IN ('inputs', 'output')
+	AND iif(unicode(value) = unicode(?), substr(value, ?), value) LIKE ? ESCAPE '\')`
+
+// spellingsOf makes up for LIKE, which knows the cases of ASCII only: été is also looked for as Été and ÉTÉ.
+func spellingsOf(word string) []string {
 	if !strings.ContainsFunc(word, func(r rune) bool { return r > unicode.MaxASCII && unicode.SimpleFold(r) != r }) {
-		return `LIKE ? ESCAPE '\'`, "%" + likeSigns.Replace(word) + "%"
+		return []string{word}
 	}
-	var glob strings.Builder
-	for _, r := range word {
-		if r == '^' {
-			glob.WriteRune(r)
-			continue
-		}
-		glob.WriteString("[" + string(r))
-		for other := unicode.SimpleFold(r); other != r; other = unicode.SimpleFold(other) {
-			glob.WriteRune(other)
-		}
-		glob.WriteString("]")
-	}
-	return "GLOB ?", "*" + glob.String() + "*"
+	lower := strings.ToLower(word)
+	first := max(0, strings.IndexFunc(lower, unicode.IsLetter))
+	letter, size := utf8.DecodeRuneInString(lower[first:])
+	spellings := []string{word, lower, strings.ToUpper(word), lower[:first] + string(unicode.ToTitle(letter)) + lower[first+size:]}
+	slices.Sort(spellings)
+	return slices.Compact(spellings)
 }
 
 // RunsNumbered reads those of these runs that are still there, newest first.

@@ -2,7 +2,7 @@ import type { Locator, Page } from '@playwright/test'
 import { expect, slowly, test } from './fixtures'
 import { button, expectRun, finishRun, goTo, inspector, startRun, timeline } from './runs'
 
-test.describe.configure({ timeout: 600_000 })
+test.describe.configure({ timeout: 900_000 })
 
 const report = (name: string, value: number, unit = 'ms') => console.log(`${name}: ${value.toFixed(1)} ${unit}`)
 const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1]!
@@ -21,12 +21,13 @@ const timeTo = (page: Page, hash: string, selector: string) =>
     [hash, selector],
   )
 
-async function firstPage(page: Page, name: string, hash: string, selector: string) {
+async function firstPage(page: Page, name: string, hash: string, selector: string, whole = selector) {
   const times = []
-  for (let n = 0; n < 5; n++) {
+  for (let n = 0; n < 3; n++) {
     await goTo(page, 'Inbox')
     await expect(page.getByRole('heading', { name: 'Inbox', level: 1 })).toBeVisible()
     times.push(await timeTo(page, hash, selector))
+    await page.locator(whole).first().waitFor({ timeout: 60_000 })
   }
   report(`${name}, first page the first time`, times[0]!)
   report(`${name}, first page`, median(times))
@@ -107,9 +108,10 @@ for (const [shape, nodes] of Object.entries(shapes)) {
     const name = `10,000-step ${shape}`
     const id = await finishRun(troupe, await troupe.importWorkflow({ troupe: 1, name: 'Long', nodes }))
     await troupe.open('#/inbox')
-    await firstPage(page, name, `#/runs/${id}`, '[aria-label=Timeline] li')
+    await firstPage(page, name, `#/runs/${id}`, '[aria-label=Timeline] li', '.react-flow__node')
+    await goTo(page, 'Inbox')
+    report(`${name}, the canvas`, await timeTo(page, `#/runs/${id}`, '.react-flow__node'))
     await expectRun(page, 'Succeeded')
-    await expect(page.locator('.react-flow__node').first()).toBeAttached({ timeout: 60_000 })
     if (shape === 'loop') await button(page, 'Inside Each').click()
     await expect(timeline(page).getByRole('listitem').nth(10)).toBeAttached()
     await scrolling(page, name, timeline(page).locator('[data-scrolls]'))

@@ -3,16 +3,20 @@ import { RunCanvas } from '@/canvas/RunCanvas'
 import { BranchBar } from '@/deliver/BranchBar'
 import { t } from '@/i18n'
 import { navigate } from '@/router'
-import { Button, ErrorState, Loading } from '@/ui'
+import { openingPlace } from '@/team/queries'
+import { Button, cn, ErrorState, Loading } from '@/ui'
 import { RunInspector } from './inspector/RunInspector'
 import { StepInspector } from './inspector/StepInspector'
-import { useRun } from './queries'
+import { useRun, useSnapshot } from './queries'
 import { RunHeader } from './RunHeader'
 import { navigateToStep } from './selection'
 import { Timeline } from './timeline/Timeline'
 
 export function RunPage({ id, step }: { id: string; step?: string }) {
   const { data: run, error, refetch } = useRun(id)
+  const document = useSnapshot(id).data?.document
+  // A conversation's team needs the room more, and the assistant beside it says how the run stands.
+  const yields = !step && document && openingPlace(document)
   const select = useCallback((path?: string) => navigateToStep(id, path), [id])
   if (error?.code === 'not-found') {
     const toList = <Button onClick={() => navigate({ page: 'runs' })}>{t('Show all runs')}</Button>
@@ -23,14 +27,16 @@ export function RunPage({ id, step }: { id: string; step?: string }) {
     <div className="flex min-h-0 flex-1 flex-col">
       <RunHeader run={run} />
       <BranchBar run={run} />
-      <div className="flex min-h-0 flex-1">
+      <div className="@container flex min-h-0 flex-1">
         <div className="flex min-w-0 flex-1 flex-col">
           <div className="relative flex min-h-0 flex-1 flex-col bg-canvas">
             <RunCanvas run={id} selected={step} onSelect={select} />
           </div>
           <Timeline run={run} selected={step} />
         </div>
-        {step ? <StepInspector key={step} run={run} path={step} /> : <RunInspector run={run} />}
+        <div className={cn('contents', yields && '@max-[1000px]:hidden')}>
+          {step ? <StepInspector key={step} run={run} path={step} /> : <RunInspector run={run} />}
+        </div>
       </div>
     </div>
   )

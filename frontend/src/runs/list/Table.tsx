@@ -1,5 +1,5 @@
 import { useVirtualizer } from '@tanstack/react-virtual'
-import { Trash2 } from 'lucide-react'
+import { Check, Trash2 } from 'lucide-react'
 import { type CSSProperties, memo, useEffect, useRef } from 'react'
 import type { service } from '@/api'
 import { said, t, useLanguage } from '@/i18n'
@@ -113,10 +113,11 @@ const Row = memo(function Row({ run, index, ticked, onTick }: RowProps) {
           <input
             type="checkbox"
             aria-label={t('Compare this run')}
-            className="size-3.5 accent-accent"
+            className="peer size-4 appearance-none rounded border border-faint/70 checked:border-accent checked:bg-accent"
             checked={ticked}
             onChange={(event) => onTick(run, event.target.checked)}
           />
+          <Check className="-ml-3.5 hidden size-3! stroke-3! text-white peer-checked:block pointer-events-none" />
         </label>
       </td>
       <td>
