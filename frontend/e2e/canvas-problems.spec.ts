@@ -9,12 +9,13 @@ const greeting = {
   nodes: [{ id: 'greet', kind: 'output', title: 'Say hello', value: 'Hello, {{ inputs.who }}' }],
 }
 
-test('renaming an input shows who still reads the old name', async ({ page, troupe }) => {
+test('removing an input shows who still reads it', async ({ page, troupe }) => {
   await troupe.importWorkflow(greeting)
   await troupe.open('#/workflows/Greeting')
-  const name = editorInspector(page).getByRole('textbox', { name: 'Name', exact: true })
-  await name.fill('guest')
-  await name.press('Enter')
+  await editorInspector(page)
+    .getByRole('button', { name: /^Remove/ })
+    .first()
+    .click()
   await expect(editorInspector(page)).toContainText('There is no input named “who”')
   await button(editorInspector(page), 'Say hello').click()
   await expect(card(page, 'greet')).toHaveClass(/selected/)

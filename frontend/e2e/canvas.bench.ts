@@ -107,7 +107,9 @@ for (const whole of [false, true]) {
 
     await page.keyboard.press('ControlOrMeta+a')
     await expect(dragged).toHaveClass(/selected/)
+    const moved = await dragged.getAttribute('style')
     await sweep(page, `Drag all of 1,000 nodes ${where}`, await pointIn(dragged), 'left')
+    await expect(dragged).not.toHaveAttribute('style', moved!)
 
     const viewport = page.locator('.react-flow__viewport')
     const view = await viewport.getAttribute('style')

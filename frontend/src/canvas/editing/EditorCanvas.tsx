@@ -8,7 +8,6 @@ import { Button, EmptyState, IconButton } from '@/ui'
 import { Board } from '../board/Board'
 import { Elements } from '../board/elements'
 import { useView } from '../board/useView'
-import type { Guide } from '../graph/aligning'
 import { titleOf } from '../graph/nodes'
 import { kindOf } from '../kinds'
 import { naturalSpot } from './adding'
@@ -80,7 +79,7 @@ export const EditorCanvas = memo(function EditorCanvas() {
         tools={tools}
         {...handlers}
       >
-        {moving ? <Guides guides={moving.guides} /> : <SelectionTools />}
+        {moving ? <Guides {...moving} /> : <SelectionTools />}
         <Welcome />
         <KeyHints />
       </Board>
@@ -101,10 +100,17 @@ function Tools() {
   )
 }
 
-function Guides({ guides }: { guides: Guide[] }) {
+function Guides({ guides, outlines }: Moving) {
   return (
     <ViewportPortal>
       <svg aria-hidden className="pointer-events-none absolute z-[2000] overflow-visible">
+        {outlines && (
+          <path
+            className="fill-accent/30"
+            d={outlines.path}
+            transform={`translate(${outlines.by.x} ${outlines.by.y})`}
+          />
+        )}
         {guides.map(({ x, y, width, height }, i) => (
           <path key={i} className="guide" d={`M${x},${y} l${width},${height}`} strokeWidth={1.5} />
         ))}

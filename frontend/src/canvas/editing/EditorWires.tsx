@@ -2,7 +2,7 @@ import { type ConnectionLineComponentProps, EdgeLabelRenderer, type EdgeProps, t
 import { Plus, Trash2 } from 'lucide-react'
 import { memo, useState } from 'react'
 import { createPortal } from 'react-dom'
-import { t } from '@/i18n'
+import { t, useLanguage } from '@/i18n'
 import { IconButton } from '@/ui'
 import type { FlowEdge, FlowNode } from '../board/elements'
 import { useView } from '../board/useView'
@@ -18,6 +18,7 @@ const floating = (x: number, y: number) => ({ transform: `translate(${x}px, ${y}
 function EditorWire(props: EdgeProps<FlowEdge>) {
   const { id, data: wire, selected } = props
   const editor = useEditor()
+  useLanguage()
   const [hovered, setHovered] = useState(false)
   const { path, x, y } = wirePath(props)
   const lit = selected || hovered

@@ -1,5 +1,5 @@
 import { memo, useState } from 'react'
-import { roleLabel, t } from '@/i18n'
+import { roleLabel, t, useLanguage } from '@/i18n'
 import { KindTile } from '../board/Card'
 import { useView } from '../board/useView'
 import { findNodes } from '../graph/finding'
@@ -23,6 +23,7 @@ function Search({ wireFrom }: { wireFrom: string | undefined }) {
   const editor = useEditor()
   const view = useView()
   const nodes = useDocument((document) => document.nodes)
+  useLanguage()
   const source = editor.node(wireFrom)
   const [search, setSearch] = useState('')
   const [port, setPort] = useState(source && exitsOf(source).length === 1 ? exitsOf(source)[0] : undefined)

@@ -1,6 +1,6 @@
 import { type PointerEvent as ReactPointerEvent, memo, useRef, useState } from 'react'
 import { createPortal } from 'react-dom'
-import { t, useLanguage } from '@/i18n'
+import { t } from '@/i18n'
 import { SearchInput, Tooltip } from '@/ui'
 import { useView } from '../board/useView'
 import { nodeAt, overlaps } from '../graph/geometry'
@@ -19,7 +19,6 @@ export const Palette = memo(function Palette() {
   const view = useView()
   const [search, setSearch] = useState('')
   const groups = useChoices(search)
-  useLanguage()
   const take = ({ seed }: Choice) => {
     add(editor, seed, naturalSpot(editor.nodes, seed, selectedNode(editor), view.inSight()))
     setSearch('')

@@ -1,4 +1,4 @@
-import { type ReactNode, useMemo } from 'react'
+import type { ReactNode } from 'react'
 import { roleLabel, t, useLanguage } from '@/i18n'
 import { matches, RoleDot } from '@/ui'
 import { kinds } from '../kinds'
@@ -19,32 +19,30 @@ export interface Choice {
 /** The choices that match a search, by group. Those whose own name starts with it come first. */
 export function useChoices(search: string): [group: string, choices: Choice[]][] {
   const roles = useCast()
-  const language = useLanguage()
-  return useMemo(() => {
-    const all = [
-      ...kinds().map(({ kind, icon: Icon, fresh, ...rest }) => ({
-        ...rest,
-        key: kind,
-        icon: <Icon className="text-muted" />,
-        seed: { kind, ...fresh },
-      })),
-      ...roles.map(({ name, color, description }) => ({
-        key: `role ${name}`,
-        label: roleLabel(name),
-        hint: description,
-        words: '',
-        group: t('Roles'),
-        icon: <RoleDot color={color} className="m-[3px]" />,
-        seed: { kind: 'agent', role: name },
-      })),
-    ]
-    const leads = ({ label }: Choice) => Number(label.toLowerCase().startsWith(search.trim().toLowerCase()))
-    const found = all
-      .filter(({ label, key, words, hint }) => matches(search, label, key, words, hint))
-      .sort((a, b) => leads(b) - leads(a))
-    const groups = [...new Set(found.map(({ group }) => group))]
-    return groups.map((name) => [name, found.filter(({ group }) => group === name)])
-  }, [roles, search, language])
+  useLanguage()
+  const all = [
+    ...kinds().map(({ kind, icon: Icon, fresh, ...rest }) => ({
+      ...rest,
+      key: kind,
+      icon: <Icon className="text-muted" />,
+      seed: { kind, ...fresh },
+    })),
+    ...roles.map(({ name, color, description }) => ({
+      key: `role ${name}`,
+      label: roleLabel(name),
+      hint: description,
+      words: '',
+      group: t('Roles'),
+      icon: <RoleDot color={color} className="m-[3px]" />,
+      seed: { kind: 'agent', role: name },
+    })),
+  ]
+  const leads = ({ label }: Choice) => Number(label.toLowerCase().startsWith(search.trim().toLowerCase()))
+  const found = all
+    .filter(({ label, key, words, hint }) => matches(search, label, key, words, hint))
+    .sort((a, b) => leads(b) - leads(a))
+  const groups = [...new Set(found.map(({ group }) => group))]
+  return groups.map((name) => [name, found.filter(({ group }) => group === name)])
 }
 
 export function add(editor: Editor, seed: Seed, spot: Spot): void {

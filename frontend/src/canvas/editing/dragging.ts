@@ -12,10 +12,13 @@ import { landingWire } from './landing'
 
 /** How near on the screen a neighbour's edge must be to draw a card to it. */
 const SNAP_PX = 7
+/** More cards than this could not be redrawn in a frame, so their outlines move until they are dropped. */
+const MOST_MOVED = 100
 
 /** Where the dragged nodes are, each within its own graph, and what they have lined up with. */
 export interface Moving {
-  positions: Map<string, Point>
+  positions?: Map<string, Point>
+  outlines?: { path: string; by: Point }
   guides: Guide[]
 }
 
@@ -28,6 +31,7 @@ export class Drag {
   private readonly ids: Set<string>
   private readonly box: Box
   private readonly others: Box[]
+  private readonly outlines: string | undefined
   private by: Point = { x: 0, y: 0 }
 
   /** `lead` is the node under the pointer. */
@@ -38,7 +42,10 @@ export class Drag {
     this.lead = lead
     this.held = held
     this.ids = new Set(held.map(({ id }) => id))
-    this.box = unionOf(held.map((node) => canvasBoxOf(nodes, node)))
+    const boxes = held.map((node) => canvasBoxOf(nodes, node))
+    this.box = unionOf(boxes)
+    if (held.length > MOST_MOVED)
+      this.outlines = boxes.map(({ x, y, width, height }) => `M${x},${y}h${width}v${height}h${-width}z`).join('')
     const around = loopsAround(nodes, lead.id)
     this.others = [...indexOf(nodes).values()].flatMap(({ node }) =>
       around.includes(node.id) || [node.id, ...loopsAround(nodes, node.id)].some((id) => this.ids.has(id))
@@ -64,6 +71,7 @@ export class Drag {
     const middle = { x: now.x + now.width / 2, y: now.y + Math.min(now.height, 104) / 2 }
     const wireAt = (point: Point) => (held.length === 1 ? landingWire(nodes, lead, loop, point) : undefined)
     editor.aim(loop, wireAt(pointer) ?? wireAt(middle))
+    if (this.outlines) return { guides, outlines: { path: this.outlines, by } }
     return { guides, positions: new Map(held.map(({ id, position }) => [id, plus(position ?? by, by)])) }
   }
 
