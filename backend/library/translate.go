@@ -21,7 +21,7 @@ var chinese = sync.OnceValue(func() (lines map[string]string) {
 
 var jsonString = regexp.MustCompile(`"([^"\\]|\\.)*"`)
 
-// Translate gives a built-in document in a person's language. Ids and the names of roles and inputs stay.
+// Translate gives a built-in document in a person's language. Ids and the names of inputs and library roles stay.
 func Translate(doc *workflow.Document, language locale.Language) *workflow.Document {
 	if language != locale.Chinese {
 		return doc

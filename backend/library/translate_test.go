@@ -76,7 +76,8 @@ func TestATranslationReadsTheSameValues(t *testing.T) {
 func TestATranslatedTemplateIsValidAndKeepsItsGraph(t *testing.T) {
 	graphOf := func(doc *workflow.Document) (graph [][]any) {
 		for node := range workflow.Walk(doc.Nodes) {
-			graph = append(graph, []any{node.ID, node.Kind, node.Role, node.DependsOn, node.Position})
+			ownRole := slices.IndexFunc(doc.Roles, func(role workflow.Role) bool { return role.Name == node.Role })
+			graph = append(graph, []any{node.ID, node.Kind, ownRole, node.DependsOn, node.Position})
 		}
 		return graph
 	}

@@ -57,3 +57,13 @@ func TestATemplateSaysWhatIsStillToBeSetUp(t *testing.T) {
 	assert.Equal(t, map[string]bool{"model": false, "repository": false}, lacks("deliver"))
 	assert.Equal(t, map[string]bool{"model": false, "secret": true}, lacks("feed-digest"))
 }
+
+func TestTheCodeInChineseTemplatesCompiles(t *testing.T) {
+	d := newDesk(t)
+	require.NoError(t, d.Settings.SetLanguage("zh"))
+	for _, template := range d.Workflows.Templates() {
+		for _, problem := range must(d.prepare(template.Document)).problems {
+			assert.NotEmpty(t, problem.Fix, "%s: %s", template.ID, problem)
+		}
+	}
+}

@@ -1,9 +1,10 @@
 import type { Locator, Page } from '@playwright/test'
-import { readdirSync, readFileSync } from 'node:fs'
+import { execFileSync } from 'node:child_process'
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { card, editorInspector, expectSaved, openSample, select, stored } from './canvas'
-import { expect, expectAccessible, say, test, verdict } from './fixtures'
-import { button } from './runs'
+import { call, expect, expectAccessible, say, test, verdict } from './fixtures'
+import { button, inspector } from './runs'
 
 const folder = join(import.meta.dirname, '../src/i18n/zh')
 const english = new Set(
@@ -94,6 +95,48 @@ test.describe('on a Chinese system', () => {
     })
     await troupe.open('#/schedules')
     await expect(page.getByText('每周一至周五 09:00')).toBeVisible()
+  })
+
+  test('a delivery is checked, committed and reported in Chinese', async ({ page, troupe, model }) => {
+    test.slow()
+    writeFileSync(join(troupe.folder, 'greet.sh'), 'echo Hi\n')
+    const git = (...args: string[]) =>
+      execFileSync('git', ['-c', 'user.name=T', '-c', 'user.email=t@example.com', ...args], { cwd: troupe.folder })
+    git('init', '-q')
+    git('add', '.')
+    git('commit', '-qm', 'Greet')
+    const submit = (result: unknown) => call('submit_result', { result })
+    model.script = ({ system, body, isReview }) => {
+      const task = {
+        title: '改问候语',
+        instructions: '改成你好。',
+        files: ['greet.sh'],
+        checks: ['sh greet.sh | grep 你好'],
+        criteria: [1],
+      }
+      if (isReview) return verdict('pass')
+      if (system.includes('分诊')) return submit({ tier: 'lite', title: '用中文问候', checks: ['sh greet.sh'] })
+      if (system.includes('规划开发')) return submit({ criteria: ['输出你好'], tasks: [task] })
+      if (system.includes('代表客户'))
+        return submit({ criteria: [{ id: 'AC1', conclusion: 'met', evidence: '输出了你好。' }] })
+      return body.messages.at(-1)?.role === 'tool'
+        ? say('改好了。')
+        : call('write_file', { path: 'greet.sh', content: 'echo 你好\n' })
+    }
+    await troupe.connectModel()
+    await troupe.open()
+    await page.getByLabel('要开发或修改什么？').fill('改用中文问候')
+    await button(page, '选择仓库…').click()
+    await page.getByRole('dialog').getByRole('textbox').fill(troupe.folder)
+    await page.keyboard.press('Enter')
+    await button(page, '开始').click()
+    await expect(page.getByRole('status', { name: '状态' })).toHaveText('成功', { timeout: 100_000 })
+    await expect(inspector(page)).toContainText('已交付')
+    await expect(inspector(page)).toContainText('sh greet.sh | grep 你好: 通过')
+    await expectChinese(page)
+    await button(page, '审阅改动').click()
+    await expect(page.getByRole('dialog', { name: '用中文问候' })).toContainText('echo 你好')
+    await expectChinese(page)
   })
 
   test('English can be chosen, and is remembered', async ({ page, troupe }) => {

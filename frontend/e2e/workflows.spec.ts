@@ -1,7 +1,7 @@
 import type { Page } from '@playwright/test'
 import { readFileSync } from 'node:fs'
 import { expect, expectAccessible, say, test, verdict } from './fixtures'
-import { button, expectRun, inspector } from './runs'
+import { button, expectRun, goTo, inspector } from './runs'
 
 const greeting = {
   troupe: 1,
@@ -59,6 +59,8 @@ test('a newcomer without a model has a run in one click', async ({ page, troupe 
   await button(page, 'Try a run without one').click()
   await expectRun(page, 'Succeeded')
   await expect(inspector(page)).toContainText('summary.md')
+  await goTo(page, 'Workflows')
+  await expect(page.getByRole('heading', { name: 'Run your first team' })).toBeVisible()
 })
 
 test('the gallery shows a template’s steps, needs and results, and sets up what is missing', async ({

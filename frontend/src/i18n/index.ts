@@ -55,22 +55,16 @@ export function said(message: string | undefined): string | undefined {
   return message && catalogue ? catalogue.phrasebook(message) : message
 }
 
-/** What to call a role. Workflows refer to the built-in ones by their English names, in every language. */
+/** What to call a role. Files refer to the built-in ones by their English names, in every language. */
 export function roleLabel(name: string): string {
-  switch (name) {
-    case 'writer':
-      return t('writer')
-    case 'editor':
-      return t('editor')
-    case 'researcher':
-      return t('researcher')
-    case 'fact-checker':
-      return t('fact-checker')
-    case 'developer':
-      return t('developer')
-    case 'reviewer':
-      return t('reviewer')
-    default:
-      return name
+  if (!catalogue) return name
+  const labels: Record<string, string> = {
+    writer: t('writer'),
+    editor: t('editor'),
+    researcher: t('researcher'),
+    'fact-checker': t('fact-checker'),
+    developer: t('developer'),
+    reviewer: t('reviewer'),
   }
+  return Object.hasOwn(labels, name) ? (labels[name] ?? name) : name
 }

@@ -21,6 +21,9 @@ function pathOf(from: Spot, to: Spot): string {
   return `M${x1} ${y1} ${bend(x1, y1, side)} V${y2 - gap} ${bend(side, y2 - gap, x2)}`
 }
 
+/** A placeholder has no value until a run. */
+const titleOf = ({ title = '', kind }: workflow.Node) => title.replace(/[:：]? ?\{\{.*?\}\}/g, '') || kindOf(kind).label
+
 function castOf({ role, review, kind }: workflow.Node): string {
   if (!role) return kindOf(kind).label
   if (!review?.role) return roleLabel(role)
@@ -45,7 +48,7 @@ export function Diagram({ nodes }: { nodes: workflow.Node[] }) {
           return (
             <li
               key={node.id}
-              title={node.title}
+              title={titleOf(node)}
               style={{ left: middleOf(spot) - box / 2, top: spot.depth * row.pitch, width: box, height: row.height }}
               className={cn(
                 'absolute flex items-center gap-2 rounded-lg border bg-raised px-2 shadow-card',
@@ -54,7 +57,7 @@ export function Diagram({ nodes }: { nodes: workflow.Node[] }) {
             >
               <Icon className={hasAgents(node) ? 'text-accent-text' : 'text-faint'} />
               <span className="min-w-0 *:block *:truncate">
-                <span className="text-xs font-medium">{node.title}</span>
+                <span className="text-xs font-medium">{titleOf(node)}</span>
                 <span className="text-2xs text-faint">{castOf(node)}</span>
               </span>
             </li>

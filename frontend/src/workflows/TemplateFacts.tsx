@@ -35,6 +35,8 @@ interface Props {
 /** What a template needs, with the way to set up what is missing, and what a run of it gives. */
 export function TemplateFacts({ document: { inputs = [], nodes, isolation }, needs, onLeave }: Props) {
   const outputs = nodes.filter(({ kind }) => kind === 'output')
+  // The other outputs end the runs that have nothing to give.
+  const result = outputs.find(({ file }) => file) ?? outputs[0]
   return (
     <>
       <Facts title={t('What it needs')}>
@@ -50,9 +52,11 @@ export function TemplateFacts({ document: { inputs = [], nodes, isolation }, nee
       </Facts>
       <Facts title={t('What it gives')}>
         {isolation && <Fact icon={GitBranch} text={t('One commit on a branch of its own, for you to merge')} />}
-        {outputs.map(({ id, file, title }) => (
-          <Fact key={id} icon={file ? FileText : Flag} text={file ? t('The file {{file}}', { file }) : title} />
-        ))}
+        {result?.file ? (
+          <Fact icon={FileText} text={t('The file {{file}}', { file: result.file })} />
+        ) : (
+          <Fact icon={Flag} text={result?.title} />
+        )}
       </Facts>
     </>
   )

@@ -6,6 +6,7 @@ import { t } from '@/i18n'
 import { navigate } from '@/router'
 import { RunDialog } from '@/runs/RunDialog'
 import { Button, EmptyState, ErrorState, Loading, matches, Menu, Page, SearchInput } from '@/ui'
+import { StepsAfterTrying } from './FirstSteps'
 import { importFile, importFolder } from './importing'
 import { NewWorkflowDialog } from './NewWorkflowDialog'
 import { StorageOffer } from './StorageOffer'
@@ -60,6 +61,7 @@ export function WorkflowsPage() {
       }
     >
       <StorageOffer />
+      {workflows?.length === 1 && workflows[0] && <StepsAfterTrying name={workflows[0].name} />}
       {Boolean(workflows?.length) && !search && <DeliverBox className="border-b bg-canvas px-6 py-4" />}
       {body()}
       {creating && <NewWorkflowDialog onClose={() => setCreating(false)} />}

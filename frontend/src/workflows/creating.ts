@@ -2,7 +2,7 @@ import { useMutation, useQuery } from '@tanstack/react-query'
 import { Runs, type service, Workflows } from '@/api'
 import { navigate } from '@/router'
 
-export interface Template extends Pick<service.Template, 'id' | 'document'> {
+interface Template extends Pick<service.Template, 'id' | 'document'> {
   needs: service.TemplateNeed[]
 }
 
