@@ -47,8 +47,6 @@ type Version struct {
 type Template struct {
 	ID       string             `json:"id"`
 	Document *workflow.Document `json:"document"`
-	// NeedsModel is false for one that runs before any model is connected.
-	NeedsModel bool `json:"needsModel"`
 }
 
 // Samples are what a node's expressions saw in the last run, cut short, for completion.

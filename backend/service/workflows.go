@@ -216,11 +216,7 @@ func (w *Workflows) Delete(id string) error {
 // Templates lists the built-in workflows to start from.
 func (w *Workflows) Templates() []Template {
 	return listOf(library.Templates(), func(each library.Template) Template {
-		needsModel := false
-		for node := range workflow.Walk(each.Document.Nodes) {
-			needsModel = needsModel || node.CallsModels()
-		}
-		return Template{each.ID, w.translated(each.Document), needsModel}
+		return Template{each.ID, w.translated(each.Document)}
 	})
 }
 

@@ -51,7 +51,7 @@ test('a menu does what its key does, and a key acts once', async ({ troupe }) =>
   await expect.poll(count).toBe(4)
 
   // F10 opens File. Undo heads Edit, and is chosen only if it has been enabled since the window opened.
-  screen.press('F10', 'Right', 'Return')
+  screen.press('F10', 'Right', 'Down', 'Return')
   await expect.poll(count).toBe(3)
   screen.press('ctrl+z')
   await expect.poll(count).toBe(2)

@@ -897,7 +897,6 @@ export namespace service {
 	export interface Template {
 	    id: string;
 	    document?: workflow.Document;
-	    needsModel: boolean;
 	}
 	export interface TemplateNeed {
 	    template: string;
