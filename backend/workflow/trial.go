@@ -32,3 +32,12 @@ func (s *Snapshot) GivenTo(doc *Document, node *Node) (given Given, found bool) 
 	}
 	return given, found
 }
+
+// ShowGiven readies a snapshot for display: a node that a trial had an output for is not drawn as disabled.
+func (s *Snapshot) ShowGiven() {
+	for node := range Walk(s.Document.Nodes) {
+		if _, given := s.GivenTo(s.Document, node); given {
+			node.Disabled = false
+		}
+	}
+}
