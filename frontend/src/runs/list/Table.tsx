@@ -27,7 +27,6 @@ interface Props {
 export function Table({ numbers, filter, ticked, onTick }: Props) {
   const box = useRef<HTMLDivElement>(null)
   useEffect(() => void box.current?.scrollTo(0, 0), [filter])
-  // eslint-disable-next-line react-hooks/incompatible-library -- Nothing that it returns is memoised.
   const list = useVirtualizer({
     count: numbers.length,
     getScrollElement: () => box.current,
