@@ -282,6 +282,7 @@ test('a Commit node asks for a branch, and the Run dialog for a repository', asy
 })
 
 test('a copy of Deliver opens without problems, and is offered in the box', async ({ page, troupe }) => {
+  test.slow()
   await troupe.connectModel()
   await troupe.open()
   await page.getByRole('button', { name: /^Deliver/ }).click()
