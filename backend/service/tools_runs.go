@@ -203,7 +203,7 @@ func (s *Services) usedSecrets(id string) (bool, error) {
 
 // describeRun gives a run's status, steps, tokens and output, and what to do next.
 func (s *Services) describeRun(id string) (string, error) {
-	report, err := s.Runs.Report(id)
+	report, total, err := s.briefReport(id)
 	if err != nil {
 		return "", err
 	}
@@ -215,7 +215,7 @@ func (s *Services) describeRun(id string) (string, error) {
 	}
 	lines := []string{fmt.Sprintf("Run %s (%s): %s. %d tokens, %d model calls, %s.",
 		id, report.Workflow, report.Status, report.Usage.Billable()+report.Usage.CacheRead, report.Usage.Calls, cost)}
-	lines = append(lines, describeSteps(report.Steps, tell)...)
+	lines = append(lines, describeSteps(report.Steps, total, tell)...)
 	if report.Error != nil && report.FailedStep == "" {
 		lines = append(lines, "Error: "+tell(report.Error.Message, 600))
 	}
@@ -232,16 +232,38 @@ func (s *Services) describeRun(id string) (string, error) {
 	return strings.Join(lines, "\n"), errors.Join(err, questionsErr, ledErr)
 }
 
+// briefReport counts a run's steps and, if they are too many to list, reads only those that need attention.
+func (s *Services) briefReport(id string) (report Report, total int, err error) {
+	run, err := s.findRun(id)
+	if err != nil {
+		return report, 0, err
+	}
+	if total, err = s.db.CountSteps(run); err == nil && total <= mostStepsListed {
+		report, err = s.Runs.Report(id)
+		return report, len(report.Steps), err
+	}
+	for i := 0; i < len(needAttention) && err == nil; i++ {
+		var steps []store.Step
+		steps, err = s.db.StepsOf(run, needAttention[i])
+		report.Steps = append(report.Steps, listOf(steps, func(step store.Step) workflow.Step { return step.Step })...)
+	}
+	if err == nil {
+		report.RunDetail, err = s.Runs.Get(id)
+	}
+	return report, total, err
+}
+
+var needAttention = []workflow.Status{workflow.Failed, workflow.Waiting, workflow.Running}
+
 // describeSteps leaves out of a long list the steps that need no attention.
-func describeSteps(steps []workflow.Step, tell func(string, int) string) (lines []string) {
+func describeSteps(steps []workflow.Step, total int, tell func(string, int) string) (lines []string) {
 	for _, step := range steps {
-		plain := !slices.Contains([]workflow.Status{workflow.Failed, workflow.Waiting, workflow.Running}, step.Status)
-		if len(lines) < mostStepsListed && (len(steps) <= mostStepsListed || !plain) {
+		if len(lines) < mostStepsListed && (total <= mostStepsListed || slices.Contains(needAttention, step.Status)) {
 			lines = append(lines, "- "+describeStep(step, tell))
 		}
 	}
-	if len(lines) < len(steps) {
-		lines = append(lines, fmt.Sprintf("- %d more steps", len(steps)-len(lines)))
+	if len(lines) < total {
+		lines = append(lines, fmt.Sprintf("- %d more steps", total-len(lines)))
 	}
 	return lines
 }

@@ -214,7 +214,7 @@ func TestATeamThatCanWriteWaitsForAYesEachTime(t *testing.T) {
 	assert.FileExists(t, d.folder+"/made")
 
 	assert.Contains(t, d.asked("team_assign", mailing("ann", "Again.")).Given, "Again.")
-	d.asked("team_assign", ordering("reader", "look reader"))
+	assert.NotEmpty(t, d.asked("team_assign", ordering("reader", "look reader")).Abilities, "a reader can mail the writer")
 	run := must(d.Runs.List(RunQuery{}))[0].ID
 	refusedAs(t, Conflict, "team_assign", errorOf(d.use("team_continue_run", args{"runId": run, "from": "team/job"})))
 

@@ -230,3 +230,9 @@ func TestAModelsEditLeavesASwitchedOnScheduleAsItWas(t *testing.T) {
 	must(d.rewrite(id, "nodes: [{id: a, kind: schedule, cron: '@every 1s'}, {id: b, kind: schedule, cron: '@hourly'}, {id: c, kind: trigger, webhook: true}]"))
 	assert.Equal(t, before, must(d.db.Schedules(id)))
 }
+
+func TestALongRunIsDescribedByTheStepsThatNeedAttention(t *testing.T) {
+	d := newDesk(t)
+	run := d.run(d.add("Long", "nodes: [{id: l, kind: loop, count: 40, body: [{id: a, kind: output}]}, {id: bad, kind: code, dependsOn: [l], code: throw 1}]"))
+	assert.Regexp(t, `failed.*\n- bad: failed.*\n- 41 more steps\nNext`, must(d.use("team_get_run", llmtest.Args{"runId": run.ID})))
+}
