@@ -99,7 +99,8 @@ function Text() {
   useEffect(() => {
     view.current?.focus()
     // The canvas has just become narrower.
-    editor.set({ reveal: { id: [...editor.state.selected][0] } })
+    const [id] = editor.state.selected
+    if (id) editor.set({ reveal: { id } })
   }, [editor])
 
   const mend = (line: number | undefined) => {
