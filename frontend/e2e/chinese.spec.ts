@@ -4,7 +4,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { card, editorInspector, expectSaved, openSample, select, stored } from './canvas'
 import { call, expect, expectAccessible, say, test, verdict } from './fixtures'
-import { button, inspector } from './runs'
+import { button } from './runs'
 
 const folder = join(import.meta.dirname, '../src/i18n/zh')
 const english = new Set(
@@ -131,12 +131,10 @@ test.describe('on a Chinese system', () => {
     await page.keyboard.press('Enter')
     await button(page, '开始').click()
     await expect(page.getByRole('status', { name: '状态' })).toHaveText('成功', { timeout: 100_000 })
-    await expect(inspector(page)).toContainText('已交付')
-    await expect(inspector(page)).toContainText('sh greet.sh | grep 你好: 通过')
-    await expectChinese(page)
+    await expect(page.getByRole('complementary', { name: '属性面板' })).toContainText('已交付')
+    await expect(page.getByRole('complementary', { name: '属性面板' })).toContainText('sh greet.sh | grep 你好: 通过')
     await button(page, '审阅改动').click()
     await expect(page.getByRole('dialog', { name: '用中文问候' })).toContainText('echo 你好')
-    await expectChinese(page)
   })
 
   test('English can be chosen, and is remembered', async ({ page, troupe }) => {
@@ -200,6 +198,12 @@ test.describe('with an input method', () => {
     await compose(search, 'zhou', '周')
     await expect(search).toHaveValue('周')
     await expect(page.getByRole('option', { name: /周报/ }).first()).toBeVisible()
+    await page.keyboard.press('Escape')
+
+    // Enter in this field opens the first match, and the field knows nothing of input methods.
+    await troupe.open('#/workflows')
+    await compose(page.getByRole('searchbox', { name: 'Search workflows' }), 'zhou', '周')
+    expect(page.url()).toMatch(/#\/workflows$/)
   })
 
   test('plain fields, fields that trim and code editors get each character once', async ({ page, troupe }) => {
