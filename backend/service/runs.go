@@ -141,7 +141,11 @@ func (r *Runs) Snapshot(id string) (*workflow.Snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
-	return r.db.Snapshot(run)
+	snapshot, err := r.db.Snapshot(run)
+	if err == nil {
+		snapshot.ShowGiven()
+	}
+	return snapshot, err
 }
 
 // File gives one of the files that a run saved.
