@@ -79,7 +79,7 @@ func (c *core) alertAboutInterrupted() error {
 		return err
 	}
 	for _, id := range news {
-		if run, err := c.db.Run(id); err == nil && isUnattended(run) {
+		if run, err := c.db.Run(id); err == nil && isUnattended(run) && !run.IsTrial() {
 			c.alert(run.ScheduleID, c.language().Say("%s was interrupted", run.Workflow), "Troupe stopped while it ran. What it had done is kept: continue it from Runs.")
 		}
 	}
@@ -94,7 +94,7 @@ func unannounced(db *store.Store) (all, news []string, err error) {
 
 // alertAbout reports an unattended run that has failed, or waits for a person.
 func (c *core) alertAbout(ended *store.Run) {
-	if !isUnattended(ended) {
+	if !isUnattended(ended) || ended.IsTrial() {
 		return
 	}
 	run, err := c.db.Run(ended.ID)
