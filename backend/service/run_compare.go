@@ -158,7 +158,9 @@ func differencesOf(a, b *store.Step) []string {
 		aspect{"settings", castA.Effort != castB.Effort || castA.MaxOutputTokens != castB.MaxOutputTokens || castA.Tools != castB.Tools})
 }
 
-func failureText(failure *workflow.Failure) string { return cmp.Or(failure, &workflow.Failure{}).Message }
+func failureText(failure *workflow.Failure) string {
+	return cmp.Or(failure, &workflow.Failure{}).Message
+}
 
 // CompareStep shows how one step differs between two runs or, with no path, how their inputs and outputs do.
 func (r *Runs) CompareStep(a, b, path string) (StepDifference, error) {
