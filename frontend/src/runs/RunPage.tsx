@@ -1,4 +1,4 @@
-import { useCallback } from 'react'
+import { useCallback, useDeferredValue } from 'react'
 import { RunCanvas } from '@/canvas/RunCanvas'
 import { BranchBar } from '@/deliver/BranchBar'
 import { t } from '@/i18n'
@@ -7,7 +7,7 @@ import { openingPlace } from '@/team/queries'
 import { Button, cn, ErrorState, Loading } from '@/ui'
 import { RunInspector } from './inspector/RunInspector'
 import { StepInspector } from './inspector/StepInspector'
-import { useRun, useSnapshot } from './queries'
+import { useFirstSteps, useRun, useSnapshot } from './queries'
 import { RunHeader } from './RunHeader'
 import { navigateToStep } from './selection'
 import { Timeline } from './timeline/Timeline'
@@ -17,6 +17,9 @@ export function RunPage({ id, step }: { id: string; step?: string }) {
   const document = useSnapshot(id).data?.document
   // A conversation's team needs the room more, and the assistant beside it says how the run stands.
   const yields = !step && document && openingPlace(document)
+  // Laying out thousands of nodes would hold the rest of the page back.
+  const firstSteps = useFirstSteps(id, true)
+  const restShown = useDeferredValue(Boolean(run) && !firstSteps.isPending, false)
   const select = useCallback((path?: string) => navigateToStep(id, path), [id])
   if (error?.code === 'not-found') {
     const toList = <Button onClick={() => navigate({ page: 'runs' })}>{t('Show all runs')}</Button>
@@ -30,7 +33,7 @@ export function RunPage({ id, step }: { id: string; step?: string }) {
       <div className="@container flex min-h-0 flex-1">
         <div className="flex min-w-0 flex-1 flex-col">
           <div className="relative flex min-h-0 flex-1 flex-col bg-canvas">
-            <RunCanvas run={id} selected={step} onSelect={select} />
+            {restShown && <RunCanvas run={id} selected={step} onSelect={select} />}
           </div>
           <Timeline run={run} selected={step} />
         </div>
