@@ -122,6 +122,7 @@ test('a workflow is made, and another run, from any page', async ({ page }) => {
 test('the manual and the version are inside the program', async ({ page }) => {
   await page.keyboard.press('F1')
   const manual = page.getByRole('dialog', { name: 'Manual' })
+  await manual.getByRole('link', { name: 'The window' }).click()
   await expect(manual.getByRole('heading', { name: 'Version history' })).toBeVisible()
   await expectAccessible(page)
   await manual.getByRole('link', { name: 'workflow file' }).click()

@@ -6,7 +6,7 @@ import { desktop } from '@/api'
 import { t, useLanguage } from '@/i18n'
 import { Dialog, ErrorState, Loading, matches, SearchInput } from '@/ui'
 
-const files = import.meta.glob<string>(['../../../docs/*.md', '!**/architecture.md'], {
+const files = import.meta.glob<string>(['../../../docs/*.md', '!**/{architecture,contributing}.md'], {
   query: '?raw',
   import: 'default',
 })
@@ -29,7 +29,7 @@ const anchorOf = (heading: string) =>
 /** The pages of docs/, which travel with the program. */
 export function Manual({ onClose }: { onClose: () => void }) {
   const { data: pages, error } = useQuery({ queryKey: ['manual'], queryFn: readPages, staleTime: Infinity })
-  const first = useLanguage() === 'zh' ? 'README.zh.md' : 'window.md'
+  const first = useLanguage() === 'zh' ? 'README.zh.md' : 'getting-started.md'
   const [{ file, anchor }, show] = useState({ file: first, anchor: '' })
   const [search, setSearch] = useState('')
   const article = useRef<HTMLElement>(null)
