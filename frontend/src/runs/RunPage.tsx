@@ -1,4 +1,4 @@
-import { useCallback, useDeferredValue } from 'react'
+import { useCallback, useEffect, useState } from 'react'
 import { RunCanvas } from '@/canvas/RunCanvas'
 import { BranchBar } from '@/deliver/BranchBar'
 import { t } from '@/i18n'
@@ -12,6 +12,16 @@ import { RunHeader } from './RunHeader'
 import { navigateToStep } from './selection'
 import { Timeline } from './timeline/Timeline'
 
+/** Turns true a couple of frames after `ready`, by when the page has been painted. */
+function useOncePainted(ready: boolean) {
+  const [painted, setPainted] = useState(false)
+  useEffect(() => {
+    const timer = ready ? setTimeout(() => setPainted(true), 40) : undefined
+    return () => clearTimeout(timer)
+  }, [ready])
+  return painted
+}
+
 export function RunPage({ id, step }: { id: string; step?: string }) {
   const { data: run, error, refetch } = useRun(id)
   const document = useSnapshot(id).data?.document
@@ -19,7 +29,7 @@ export function RunPage({ id, step }: { id: string; step?: string }) {
   const yields = !step && document && openingPlace(document)
   // Laying out thousands of nodes would hold the rest of the page back.
   const firstSteps = useFirstSteps(id, true)
-  const restShown = useDeferredValue(Boolean(run) && !firstSteps.isPending, false)
+  const restShown = useOncePainted(Boolean(run) && !firstSteps.isPending)
   const select = useCallback((path?: string) => navigateToStep(id, path), [id])
   if (error?.code === 'not-found') {
     const toList = <Button onClick={() => navigate({ page: 'runs' })}>{t('Show all runs')}</Button>
