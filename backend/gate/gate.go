@@ -39,6 +39,8 @@ type Gate struct {
 	Reviewer        func(round int) *agent.Agent
 	ReviewerRanWith workflow.RanWith
 	Criteria        []string
+	// Reproduce refuses a verdict with a finding that does not say how to see the fault, and how to see it fixed.
+	Reproduce bool
 	// ReviewTimeout, unless 0, bounds each review.
 	ReviewTimeout time.Duration
 

@@ -104,6 +104,7 @@ type Review struct {
 	Role         string   `json:"role" doc:"The reviewer."`
 	Criteria     []string `json:"criteria,omitempty" doc:"What the work must meet."`
 	CriteriaFrom string   `json:"criteriaFrom,omitempty" file:"criteria,placeholder"`
+	Reproduce    bool     `json:"reproduce,omitempty" doc:"Each finding must give its steps, a detect command and passWhen."`
 }
 
 // CallsModels reports whether the node is an agent or a team.
