@@ -55,3 +55,16 @@ func TestSayKeepsItsArgumentsAsTheyAre(t *testing.T) {
 		}
 	}
 }
+
+func TestSaidTranslatesGosWordsAndNoOthers(t *testing.T) {
+	for message, want := range map[string]string{
+		"The run has used 5 of its 4 tokens. Raise limits.tokens to go on.": "这次运行已使用 5 token，上限为 4。调高 limits.tokens 即可继续。",
+		"Work: the stream broke off: the answer is not JSON.":               "Work: 数据流中断：响应不是 JSON",
+		"The model declined to answer: a web page":                          "模型拒绝回答：a web page",
+		"boom: {1} %s (": "boom: {1} %s (",
+	} {
+		if got := Chinese.Said(message); got != want || English.Said(message) != message {
+			t.Errorf("%q is said as %q, not %q", message, got, want)
+		}
+	}
+}

@@ -24,7 +24,7 @@ type alerts struct {
 }
 
 func (c *core) alert(subject, title, body string) {
-	title, body = c.language().Word(title), c.language().Word(body)
+	title, body = c.language().Word(title), c.language().Said(fmt.Sprintf("%.300s", body))
 	a := &c.alerts
 	a.mutex.Lock()
 	defer a.mutex.Unlock()
@@ -42,7 +42,7 @@ func (c *core) alert(subject, title, body string) {
 	}
 	a.last[subject+title] = now
 	c.inBackground(func() {
-		if err := a.send(title, fmt.Sprintf("%.300s", body)); err != nil {
+		if err := a.send(title, body); err != nil {
 			slog.Info("no desktop took this notification", "title", title)
 		}
 	})
@@ -79,7 +79,7 @@ func (c *core) alertAboutInterrupted() error {
 		return err
 	}
 	for _, id := range news {
-		if run, err := c.db.Run(id); err == nil && isUnattended(run) && !run.IsTrial() {
+		if run, err := c.db.Run(id); err == nil && isUnattended(run) {
 			c.alert(run.ScheduleID, c.language().Say("%s was interrupted", run.Workflow), "Troupe stopped while it ran. What it had done is kept: continue it from Runs.")
 		}
 	}
@@ -94,7 +94,7 @@ func unannounced(db *store.Store) (all, news []string, err error) {
 
 // alertAbout reports an unattended run that has failed, or waits for a person.
 func (c *core) alertAbout(ended *store.Run) {
-	if !isUnattended(ended) || ended.IsTrial() {
+	if !isUnattended(ended) {
 		return
 	}
 	run, err := c.db.Run(ended.ID)
