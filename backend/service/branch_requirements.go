@@ -19,7 +19,8 @@ type requirement struct{ Criterion, Conclusion, Evidence string }
 func requirementsOf(steps []store.Step) (all []requirement) {
 	var concluded []requirement
 	for _, step := range steps {
-		if step.Kind != "code" || step.Status != workflow.Succeeded {
+		// What was pinned, or only handed on, is nobody's conclusion.
+		if step.Kind != "code" || step.Status != workflow.Succeeded || step.Pinned || step.Disabled {
 			continue
 		}
 		var stated struct{ Criteria []string }

@@ -42,6 +42,10 @@ func (t *Trials) peekAt(id, node string) (*peek, error) {
 	if err != nil {
 		return nil, err
 	}
+	return t.peekOn(b, node)
+}
+
+func (t *Trials) peekOn(b *bench, node string) (_ *peek, err error) {
 	p := &peek{Trials: t, bench: b, target: node, leads: map[string]bool{}, uses: b.Uses(node), missing: []string{}}
 	for _, before := range nodes.Ancestors(b.ready.snapshot.Document, node) {
 		p.leads[before] = false
@@ -174,9 +178,8 @@ func (t *Trials) Prompt(id, node string) (Prompt, error) {
 	if i := slices.IndexFunc(p.bench.ready.problems, func(each workflow.Problem) bool { return each.Node == node && each.Fix != "models" }); i >= 0 {
 		return Prompt{}, refuseProblems("The node has a problem.", p.bench.ready.problems[i:i+1])
 	}
-	// No model is called, but a secret that a run would hide is hidden here too.
-	secrets := slices.DeleteFunc(slices.Clone(p.bench.ready.needs), func(need nodes.Need) bool { return need.Kind != nodes.NeedsSecret })
-	hiding, _, err := t.equip(p.bench.ready.snapshot, secrets)
+	// No model is called, but a secret or a key that a run would hide is hidden here too.
+	hiding, _, err := t.equip(p.bench.ready.snapshot, p.bench.ready.needs)
 	if err != nil {
 		return Prompt{}, err
 	}

@@ -70,3 +70,13 @@ func TestARoleChatsUnsavedAndWithoutTools(t *testing.T) {
 	require.True(t, reply.Stopped)
 	require.Equal(t, "So far", reply.Text)
 }
+
+func TestThePreviewHidesAProvidersKeyAsARunDoes(t *testing.T) {
+	d := countingDesk(t)
+	id := d.add("Chain", threeAgents)
+	d.pin(id, "a", "The key is "+modelKey)
+	prompt := must(d.Trials.Prompt(id, "b"))
+	require.NotContains(t, prompt.Message, modelKey)
+	d.try(id, "only", "b")
+	require.Equal(t, []string{prompt.Message}, d.model.Requests()[0].SaidBy("user"))
+}

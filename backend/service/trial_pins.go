@@ -67,19 +67,3 @@ func (t *Trials) Unpin(id, node string) error {
 	}
 	return t.db.Unpin(stored.ID, node)
 }
-
-// Renamed gives a node's pin to its new id too. The old id keeps it, since the change may be undone.
-func (t *Trials) Renamed(id, from, to string) error {
-	stored, err := findWorkflow(t.db, id)
-	if err != nil || to == "" {
-		return err
-	}
-	pins, err := t.db.Pins(stored.ID)
-	if err != nil {
-		return err
-	}
-	if pin, pinned := pins[from]; pinned {
-		return t.db.Pin(stored.ID, to, pin)
-	}
-	return t.db.Unpin(stored.ID, to)
-}

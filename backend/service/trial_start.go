@@ -110,6 +110,11 @@ func (t *Trials) Plan(request TrialRequest) (TrialPlan, error) {
 	if err != nil {
 		return TrialPlan{}, err
 	}
+	costs, err := t.lastCosts(a.steps)
+	if err != nil {
+		return TrialPlan{}, err
+	}
+	top, _ := a.Top(request.Node)
 	flight := t.preflight(a.whole(), a.stored)
 	flight.LastInputs = inputTexts(a.stored.Document, a.inputs)
 	plan := TrialPlan{Preflight: flight, Steps: []TrialStep{}, InputProblems: orEmpty(a.unfit)}
@@ -120,12 +125,17 @@ func (t *Trials) Plan(request TrialRequest) (TrialPlan, error) {
 		}
 		shown := TrialStep{
 			Node: step.Node.ID, Fate: string(step.Fate), Why: step.Why, Stale: step.Stale != "", Pays: step.Pays, Writes: step.Writes, Sends: step.Sends,
+			Repeats: len(step.Node.Body) > 0,
 		}
-		if step.Last != nil && step.Node.Kind == "agent" {
-			shown.Usage, shown.CostUSD = step.Last.Usage, step.Last.CostUSD
+		if cost := costs[step.Node.ID]; cost.Usage.Calls > 0 {
+			shown.Usage, shown.CostUSD = cost.Usage, cost.CostUSD()
+		}
+		if shown.Repeats && step.Node == a.Nodes[top] {
+			shown.Rounds = t.roundsOf(a, step.Node)
 		}
 		plan.Steps = append(plan.Steps, shown)
-		surprises := step.Node.ID != request.Node && !step.Node.IsTrigger() || step.Writes || step.UsesWorkspace && a.workspace == ""
+		surprises := step.Node.ID != request.Node && !step.Node.IsTrigger() || step.Writes || step.UsesWorkspace && a.workspace == "" ||
+			shown.Repeats && (step.Pays || step.Sends)
 		plan.AtOnce = plan.AtOnce && (!step.Works() || !surprises)
 	}
 	return plan, nil

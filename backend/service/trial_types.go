@@ -83,7 +83,10 @@ type TrialStep struct {
 	Pays   bool `json:"pays,omitempty"`
 	Writes bool `json:"writes,omitempty"`
 	Sends  bool `json:"sends,omitempty"`
-	// Usage and CostUSD are what an agent took last time.
+	// Repeats marks a loop. Rounds is set for the chosen one, if their number is known beforehand.
+	Repeats bool `json:"repeats,omitempty"`
+	Rounds  int  `json:"rounds,omitempty"`
+	// Usage and CostUSD are what it took last time, with all the steps beneath it.
 	Usage   workflow.Usage `json:"usage"`
 	CostUSD *float64       `json:"costUsd,omitempty"`
 }

@@ -157,7 +157,6 @@ func TestAPinOutlastsItsRunARenameAndABackup(t *testing.T) {
 	d.edit(id, func(doc *workflow.Document) {
 		*doc = *must(d.Workflows.RenameNode(must(d.Workflows.RenameNode(doc, "a", "start")), "b", "middle"))
 	})
-	require.NoError(t, d.Trials.Renamed(id, "b", "middle"))
 	require.Empty(t, d.stale(id))
 	require.Len(t, must(d.Trials.Outputs(id)).Nodes, 3)
 	require.NoError(t, d.Runs.Delete(run.ID))
@@ -237,6 +236,12 @@ func TestALoopIsTriedWholeAndAPinInItHoldsForEveryRound(t *testing.T) {
   body: [{id: find, kind: agent, prompt: "Find {{item}}."}, {id: sum, kind: agent, prompt: "Sum {{item}}: {{input}}", dependsOn: [find]}]
 - {id: end, kind: output, dependsOn: [each]}`)
 	d.run(id)
+	plan := must(d.Trials.Plan(TrialRequest{Workflow: id, Node: "each", Mode: "only"}))
+	require.False(t, plan.AtOnce, "the rounds are paid for unannounced")
+	require.Equal(t, []any{true, 2, 4}, []any{plan.Steps[1].Repeats, plan.Steps[1].Rounds, plan.Steps[1].Usage.Calls})
+	require.NoError(t, d.Trials.Pin(PinRequest{Workflow: id, Node: "list", Typed: true, JSON: true, Text: "[1, 2, 3]"}))
+	require.Equal(t, 3, must(d.Trials.Plan(TrialRequest{Workflow: id, Node: "sum", Mode: "only"})).Steps[1].Rounds)
+	require.NoError(t, d.Trials.Unpin(id, "list"))
 	require.Equal(t, "Sum x: answer 1", must(d.Trials.Prompt(id, "sum")).Message)
 	require.Equal(t, `"x"`, string(must(d.Trials.Values(id, "find")).Input))
 	d.reword(id, "find", "Look for {{item}}.")

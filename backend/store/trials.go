@@ -6,39 +6,7 @@ import (
 	"troupe/backend/workflow"
 )
 
-// PinsTopic covers every workflow's pins.
-const PinsTopic = "pins"
-
 const trialStateName = "state"
-
-type pin struct {
-	WorkflowID string         `gorm:"primaryKey"`
-	Node       string         `gorm:"primaryKey"`
-	Given      workflow.Given `gorm:"serializer:json"`
-}
-
-// Pins gives a workflow's pinned outputs, by node. That of a deleted node stays, since undo may bring the node back.
-func (s *Store) Pins(workflowID string) (map[string]workflow.Given, error) {
-	var rows []pin
-	err := s.reader.Find(&rows, "workflow_id = ?", workflowID).Error
-	pins := map[string]workflow.Given{}
-	for _, row := range rows {
-		pins[row.Node] = row.Given
-	}
-	return pins, err
-}
-
-// Pin sets the output that trials take for a node.
-func (s *Store) Pin(workflowID, node string, given workflow.Given) error {
-	return s.write(func(tx *gorm.DB) error { return upsert(tx).Create(&pin{workflowID, node, given}).Error }, PinsTopic)
-}
-
-// Unpin removes a node's pin or, given no node, all of a workflow's.
-func (s *Store) Unpin(workflowID, node string) error {
-	return s.write(func(tx *gorm.DB) error {
-		return tx.Delete(&pin{}, "workflow_id = ? AND (node = ? OR ? = '')", workflowID, node, node).Error
-	}, PinsTopic)
-}
 
 // RunsToTryFrom lists, newest first, a workflow's last few trials, runs by hand and other runs:
 // a busy schedule must not push out what a person is working with.
@@ -62,6 +30,18 @@ func (s *Store) Untried(workflowID string) (untried bool, err error) {
 // StepsOfGraphs lists the steps of some of a run's graphs, with their outputs.
 func (s *Store) StepsOfGraphs(run *Run, graphs []string) ([]Step, error) {
 	return s.steps(run, s.reader.Where("graph IN ?", graphs), true)
+}
+
+// TopTotals gives what each top-level node of a run has spent, with all the steps beneath it.
+func (s *Store) TopTotals(run *Run) (map[string]Total, error) {
+	const tops = `(SELECT iif(graph = '', node, substr(graph, 1, min(instr(graph || '[', '['), instr(graph || '/', '/')) - 1)) node,
+		input, cache_read, cache_write, output, calls, cost_usd FROM calls WHERE run = ?)`
+	all, err := sumCalls(s.reader.Table(tops, run.Number), "node")
+	byNode := map[string]Total{}
+	for _, total := range all {
+		byNode[total.Node] = total
+	}
+	return byNode, err
 }
 
 // TrialState is what a trial has remembered for itself alone, or nil.

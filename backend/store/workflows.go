@@ -64,6 +64,9 @@ func (s *Store) SaveWorkflow(w *Workflow) error {
 				return err
 			}
 		}
+		if err := movePins(tx, w); err != nil {
+			return err
+		}
 		w.Name, w.Revision, w.UpdatedAt = w.Document.Name, w.Revision+1, time.Now().UTC()
 		return upsert(tx).Create(w).Error
 	}, WorkflowsTopic)

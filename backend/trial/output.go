@@ -20,8 +20,6 @@ type Output struct {
 	Run, Path, Origin string
 	// Workspace holds the files that it wrote.
 	Workspace string
-	Usage     workflow.Usage
-	CostUSD   *float64
 	digest    string
 }
 
@@ -71,7 +69,7 @@ func (p Past) Outputs() (outputs []Output) {
 			continue
 		}
 		output := Output{
-			Node: node.ID, Kind: node.Kind, Port: step.Port, Error: step.Error, Usage: step.Usage, CostUSD: step.CostUSD,
+			Node: node.ID, Kind: node.Kind, Port: step.Port, Error: step.Error,
 			Run: p.ID, Path: step.Path, Origin: cmp.Or(step.KeptFrom, p.ID), Workspace: p.Workspace,
 		}
 		if doc.Isolation != "" {

@@ -1,6 +1,6 @@
 import { X } from 'lucide-react'
 import { type ComponentType, useMemo, useState } from 'react'
-import { errorOf, Trials } from '@/api'
+import { errorOf } from '@/api'
 import { CommitFields } from '@/deliver/fields'
 import { SetupFields } from '@/deliver/SetupFields'
 import { t } from '@/i18n'
@@ -98,13 +98,10 @@ function Id() {
   const [refused, setRefused] = useState<string>()
   const problem = useErrorAt()('id')
   const rename = (to: string) =>
-    editor
-      .rename(id, to)
-      .then(() => Trials.Renamed(editor.id, id, to))
-      .catch((error: unknown) => {
-        if (editor.state.selected.has(id)) setRefused(errorOf(error).message)
-        else toast.error(error)
-      })
+    editor.rename(id, to).catch((error: unknown) => {
+      if (editor.state.selected.has(id)) setRefused(errorOf(error).message)
+      else toast.error(error)
+    })
   return (
     <Field label={t('Id')} error={refused ?? problem}>
       <NameInput className="font-mono text-xs" value={id} onCommit={rename} onInput={() => setRefused(undefined)} />
