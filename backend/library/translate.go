@@ -1,10 +1,12 @@
 package library
 
 import (
+	"cmp"
 	"encoding/json"
 	"regexp"
 	"strings"
 	"sync"
+	"unicode"
 
 	"troupe/backend/locale"
 	"troupe/backend/workflow"
@@ -43,4 +45,22 @@ func Translate(doc *workflow.Document, language locale.Language) *workflow.Docum
 // RolesIn is Roles in a person's language.
 func RolesIn(language locale.Language) []workflow.Role {
 	return Translate(read("roles.yaml"), language).Roles
+}
+
+// english holds the built-in roles' texts, by their Chinese.
+var english = sync.OnceValue(func() map[string]string {
+	texts, originals := map[string]string{}, Roles()
+	for i, role := range RolesIn(locale.Chinese) {
+		texts[role.Persona], texts[role.Description] = originals[i].Persona, originals[i].Description
+	}
+	return texts
+})
+
+// InEnglish takes back the translation of a built-in role's texts, so that a change of language is not taken for an edit.
+func InEnglish(role workflow.Role) workflow.Role {
+	// Most runs are spared reading the catalogue.
+	if strings.ContainsFunc(role.Persona+role.Description, func(r rune) bool { return unicode.Is(unicode.Han, r) }) {
+		role.Persona, role.Description = cmp.Or(english()[role.Persona], role.Persona), cmp.Or(english()[role.Description], role.Description)
+	}
+	return role
 }
