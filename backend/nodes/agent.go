@@ -13,6 +13,22 @@ import (
 	"troupe/backend/workflow"
 )
 
+var agentKind = kind{
+	run:     runAgent,
+	traits:  agentTraits,
+	sources: agentSources,
+	check: func(n *workflow.Node) (field string, err error) {
+		if n.Schema != nil {
+			_, err = agent.ResultSchema(n.Schema)
+		}
+		return "schema", err
+	},
+	needs:        agentNeeds,
+	abilities:    agentAbilities,
+	effects:      agentEffects,
+	reusesItself: true,
+}
+
 // agentState is what an agent step keeps beside its conversations.
 type agentState struct {
 	gate.State

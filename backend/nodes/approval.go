@@ -8,6 +8,12 @@ import (
 	"troupe/backend/workflow"
 )
 
+var approvalKind = kind{
+	run:          runApproval,
+	sources:      func(n *workflow.Node, r rewriter) { r.template("message", &n.Message) },
+	handsInputOn: always,
+}
+
 func runApproval(ctx context.Context, w *work) (engine.Outcome, error) {
 	if w.Answer == nil {
 		return fails(w.question(ctx, "approval", "Go on?", workflow.Approve, workflow.Reject))

@@ -9,6 +9,11 @@ import (
 	"troupe/backend/workflow"
 )
 
+var askKind = kind{
+	run:     runAsk,
+	sources: func(n *workflow.Node, r rewriter) { r.template("message", &n.Message) },
+}
+
 func runAsk(ctx context.Context, w *work) (engine.Outcome, error) {
 	if w.Answer == nil {
 		return fails(w.question(ctx, "question", "What is your answer?", workflow.Reply, workflow.Reject))

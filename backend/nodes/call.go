@@ -9,6 +9,24 @@ import (
 	"troupe/backend/workflow"
 )
 
+var callKind = kind{
+	run:     runCall,
+	traits:  callTraits,
+	sources: func(n *workflow.Node, r rewriter) { r.value("with", &n.With) },
+	needs: func(_ *workflow.Document, n *workflow.Node, add addNeed) {
+		if n.Workflow != "" {
+			add(NeedsWorkflow, n.Workflow, "workflow")
+		}
+	},
+	reusesItself: true,
+	onlyChildren: true,
+}
+
+// callTraits gives a call the working time that its workflow allows itself.
+func callTraits(r *Run, _ *workflow.Document, node *workflow.Node) engine.Traits {
+	return engine.Traits{Timeout: r.Snapshot.Callee(node.Workflow).Limits.Over(workflow.Limits{}).Time.Span()}
+}
+
 // runCall runs another workflow as the step's one child.
 func runCall(ctx context.Context, w *work) (engine.Outcome, error) {
 	if len(w.Settled) > 0 {

@@ -3,15 +3,9 @@ package nodes
 import (
 	"troupe/backend/agent"
 	"troupe/backend/engine"
-	"troupe/backend/workflow"
 )
 
 const defaultRetries = 2
-
-// callTraits gives a call the working time that its workflow allows itself.
-func callTraits(r *Run, _ *workflow.Document, node *workflow.Node) engine.Traits {
-	return engine.Traits{Timeout: r.Snapshot.Callee(node.Workflow).Limits.Over(workflow.Limits{}).Time.Span()}
-}
 
 // retries is the fewest that the node, its workflow or any workflow that calls it allows.
 func (w *work) retries() int {

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"sync"
 
-	"troupe/backend/agent"
 	"troupe/backend/script"
 	"troupe/backend/workflow"
 )
@@ -25,9 +24,8 @@ func Check(doc *workflow.Document) (problems []workflow.Problem) {
 			}
 		}
 		eachSource(node, func(each source) { report(each.field, each.fault(node.ID, follows)) })
-		if node.Kind == "agent" && node.Schema != nil {
-			_, err := agent.ResultSchema(node.Schema)
-			report("schema", err)
+		if check := kinds[node.Kind].check; check != nil {
+			report(check(node))
 		}
 	})
 	return problems

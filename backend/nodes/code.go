@@ -11,6 +11,33 @@ import (
 	"troupe/backend/workflow"
 )
 
+var codeKind = kind{
+	run:    runCode,
+	traits: codeTraits,
+	sources: func(n *workflow.Node, r rewriter) {
+		r.text("code", &n.Code, script.Form(n.Language))
+		r.withSecrets().value("env", &n.Env)
+	},
+	needs: func(_ *workflow.Document, n *workflow.Node, add addNeed) {
+		if isCommand(n) {
+			add(NeedsLanguage, n.Language, "language")
+			add(NeedsCommands, "", "language")
+			add(NeedsWorkspace, "", "language")
+		}
+	},
+	abilities: func(_ *workflow.Document, n *workflow.Node, add addAbility) {
+		if isCommand(n) {
+			add("commands", "Runs %s code in the workspace", n.Language)
+		}
+		if n.Network {
+			add("network", "Runs code that can use the network")
+		}
+	},
+	effects: func(_ *workflow.Document, n *workflow.Node) Effects {
+		return Effects{Sends: n.Network, UsesWorkspace: isCommand(n), Writes: isCommand(n)}
+	},
+}
+
 // isCommand reports whether a code node runs as a program in the workspace.
 func isCommand(node *workflow.Node) bool {
 	return node.Language == string(script.Python) || node.Language == string(script.Shell)

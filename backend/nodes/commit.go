@@ -10,6 +10,15 @@ import (
 	"troupe/backend/workspace"
 )
 
+var commitKind = kind{
+	run:     runCommit,
+	sources: func(n *workflow.Node, r rewriter) { r.template("message", &n.Message) },
+	abilities: func(_ *workflow.Document, _ *workflow.Node, add addAbility) {
+		add("files", "Adds a branch with one commit to the repository")
+	},
+	effects: func(*workflow.Document, *workflow.Node) Effects { return Effects{Commits: true} },
+}
+
 // runCommit makes the run's one commit. After a crash, doing it again finds the same one.
 func runCommit(ctx context.Context, w *work) (engine.Outcome, error) {
 	message, err := w.text(ctx, "message", w.Node.Message)

@@ -16,6 +16,20 @@ import (
 	"troupe/backend/workflow"
 )
 
+var httpKind = kind{
+	run:    runHTTP,
+	traits: httpTraits,
+	sources: func(n *workflow.Node, r rewriter) {
+		r.withSecrets().template("url", &n.URL)
+		r.withSecrets().value("headers", &n.Headers)
+		r.withSecrets().value("body", &n.RequestBody)
+	},
+	abilities: func(_ *workflow.Document, n *workflow.Node, add addAbility) {
+		add("network", "Sends %s to %.200s", methodOf(n), n.URL)
+	},
+	effects: func(*workflow.Document, *workflow.Node) Effects { return Effects{Sends: true} },
+}
+
 const mostRedirects = 10
 
 var httpClient = &http.Client{CheckRedirect: keepHeadersAtHome}

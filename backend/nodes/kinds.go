@@ -7,32 +7,49 @@ import (
 	"troupe/backend/workflow"
 )
 
+// kind is all that is particular to one kind of node. Only run is required.
 type kind struct {
 	run    func(context.Context, *work) (engine.Outcome, error)
 	traits func(*Run, *workflow.Document, *workflow.Node) engine.Traits
+	// sources names the fields that hold code or placeholders, so that they are checked, and follow a change of name.
+	sources func(*workflow.Node, rewriter)
+	// check finds a fault in a field before any run.
+	check func(*workflow.Node) (field string, err error)
+	// needs is what must be there before a run starts, and abilities what a person consents to.
+	needs     func(*workflow.Document, *workflow.Node, addNeed)
+	abilities func(*workflow.Document, *workflow.Node, addAbility)
+	// effects are what a trial takes care over.
+	effects func(*workflow.Document, *workflow.Node) Effects
+	// handsInputOn reports whether the output is the input.
+	handsInputOn func(*workflow.Node) bool
 	// reusesItself is set where taking over an earlier success is more than copying its output.
 	reusesItself bool
+	// onlyChildren is set if it does nothing but hand out children.
+	onlyChildren bool
 }
 
+// kinds has each of workflow.Kinds but the note, which never runs.
 var kinds = map[string]kind{
-	"trigger":  {run: runTrigger},
-	"schedule": {run: runTrigger},
-	"agent":    {run: runAgent, traits: agentTraits, reusesItself: true},
-	"team":     {run: runTeam, traits: agentTraits, reusesItself: true},
-	"code":     {run: runCode, traits: codeTraits},
-	"http":     {run: runHTTP, traits: httpTraits},
-	"if":       {run: runIf},
-	"switch":   {run: runSwitch},
-	"loop":     {run: runLoop, reusesItself: true},
-	"while":    {run: runWhile, reusesItself: true},
-	"workflow": {run: runCall, traits: callTraits, reusesItself: true},
-	"approval": {run: runApproval},
-	"ask":      {run: runAsk},
-	"remember": {run: runRemember},
-	"setup":    {run: runSetup},
-	"commit":   {run: runCommit},
-	"output":   {run: runOutput, reusesItself: true},
+	"trigger":  triggerKind,
+	"schedule": scheduleKind,
+	"agent":    agentKind,
+	"team":     teamKind,
+	"code":     codeKind,
+	"http":     httpKind,
+	"if":       ifKind,
+	"switch":   switchKind,
+	"loop":     loopKind,
+	"while":    whileKind,
+	"approval": approvalKind,
+	"ask":      askKind,
+	"remember": rememberKind,
+	"workflow": callKind,
+	"setup":    setupKind,
+	"commit":   commitKind,
+	"output":   outputKind,
 }
+
+func always(*workflow.Node) bool { return true }
 
 // Traits tells the engine about a node.
 func (r *Run) Traits(doc *workflow.Document, node *workflow.Node) engine.Traits {

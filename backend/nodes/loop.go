@@ -11,6 +11,20 @@ import (
 	"troupe/backend/workflow"
 )
 
+var loopKind = kind{
+	run: runLoop,
+	sources: func(n *workflow.Node, r rewriter) {
+		r.expression("items", &n.Items)
+		r.template("concurrency", &n.ConcurrencyFrom)
+		r.ofResult().expression("until", &n.Until)
+		r.expression("key", &n.Key)
+		r.expression("after", &n.After)
+		r.expression("locks", &n.Locks)
+	},
+	reusesItself: true,
+	onlyChildren: true,
+}
+
 // loopState is why a loop starts no more rounds, while it waits for those under way.
 type loopState struct {
 	// Failure is that of the first round to fail, and Failed its index.

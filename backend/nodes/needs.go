@@ -34,6 +34,8 @@ type Need struct {
 	Node, Field string
 }
 
+type addNeed func(kind NeedKind, name, field string)
+
 // Needs lists what a document needs. It sees through only the roles that the document holds.
 func Needs(doc *workflow.Document) (needs []Need) {
 	if doc.Isolation != "" {
@@ -53,64 +55,9 @@ func Needs(doc *workflow.Document) (needs []Need) {
 				}
 			}
 		})
-		switch {
-		case node.CallsModels():
-			agentNeeds(doc, node, add)
-		case node.Kind == "workflow" && node.Workflow != "":
-			add(NeedsWorkflow, node.Workflow, "workflow")
-		case node.Kind == "setup":
-			add(NeedsCommands, "", "command")
-		case node.Kind == "code" && isCommand(node):
-			add(NeedsLanguage, node.Language, "language")
-			add(NeedsCommands, "", "language")
-			add(NeedsWorkspace, "", "language")
+		if list := kinds[node.Kind].needs; list != nil {
+			list(doc, node, add)
 		}
 	}
 	return needs
-}
-
-func agentNeeds(doc *workflow.Document, node *workflow.Node, add func(kind NeedKind, name, field string)) {
-	seat := func(name, field, modelField string, role workflow.Role, found bool) {
-		if name != "" {
-			add(NeedsRole, name, field)
-		}
-		if found || role.Model != "" {
-			add(NeedsModel, role.Model, modelField)
-		}
-		if role.Fallback != "" {
-			add(NeedsModel, role.Fallback, field)
-		}
-		for _, tool := range role.ExtraTools {
-			add(NeedsTool, tool, field)
-		}
-		if role.Tools.RunsCommands() {
-			add(NeedsCommands, "", field)
-		}
-	}
-	worker, found := workerOf(doc, node)
-	if !LedFromOutside(node) {
-		seat(node.Role, "role", "model", worker, found)
-	}
-	if node.Review != nil && node.Review.Role != "" {
-		reviewer, found := roleOf(doc, node.Review.Role)
-		seat(node.Review.Role, "review.role", "review.role", reviewer, found)
-	}
-	if node.Kind == "team" {
-		add(NeedsLibrary, "", "role")
-		if node.MemberModel != "" {
-			add(NeedsModel, node.MemberModel, "memberModel")
-		}
-		if node.MemberTools.RunsCommands() {
-			add(NeedsCommands, "", "memberTools")
-		}
-	}
-	if hasChecks(node) {
-		add(NeedsCommands, "", "checks")
-	}
-	if usesWorkspace(doc, node) {
-		add(NeedsWorkspace, "", "role")
-	}
-	if watchesWorkspace(doc, node) {
-		add(NeedsSnapshots, "", "role")
-	}
 }

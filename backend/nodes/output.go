@@ -11,6 +11,16 @@ import (
 	"troupe/backend/workflow"
 )
 
+var outputKind = kind{
+	run: runOutput,
+	sources: func(n *workflow.Node, r rewriter) {
+		r.template("file", &n.File)
+		r.value("value", &n.Value)
+	},
+	handsInputOn: func(n *workflow.Node) bool { return n.Value == nil },
+	reusesItself: true,
+}
+
 func runOutput(ctx context.Context, w *work) (engine.Outcome, error) {
 	if w.succeededEarlier() {
 		outcome := w.reuse()

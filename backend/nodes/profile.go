@@ -15,9 +15,18 @@ type Profile struct {
 	Definition string
 	// References are what its expressions read.
 	References []script.Reference
+	Effects
+}
+
+// Effects are what running a node may do beyond giving an output.
+type Effects struct {
 	// Pays is set if it calls a model, and Sends if it has a request or code with the network.
 	Pays, Sends, Commits  bool
 	UsesWorkspace, Writes bool
+}
+
+func (e Effects) with(other Effects) Effects {
+	return Effects{e.Pays || other.Pays, e.Sends || other.Sends, e.Commits || other.Commits, e.UsesWorkspace || other.UsesWorkspace, e.Writes || other.Writes}
 }
 
 // ProfileOf describes a node of a snapshot's own document, which may be a draft.
@@ -49,13 +58,11 @@ func (p *profiler) describe(doc *workflow.Document, node *workflow.Node) {
 	if doc == p.run.Snapshot.Document {
 		eachSource(node, func(each source) { p.References = append(p.References, script.References(each.text, each.form)...) })
 	}
-	changes := isCommand(node) || node.Kind == "setup"
-	p.Writes, p.UsesWorkspace = p.Writes || changes, p.UsesWorkspace || changes
-	p.Sends, p.Commits = p.Sends || node.Kind == "http" || node.Network, p.Commits || node.Kind == "commit"
+	if effects := kinds[node.Kind].effects; effects != nil {
+		p.Effects = p.with(effects(doc, node))
+	}
 	if node.CallsModels() {
-		traits := agentTraits(p.run, doc, node)
-		p.add(traits.Identity)
-		p.Pays, p.Writes, p.UsesWorkspace = true, p.Writes || traits.Writes, p.UsesWorkspace || usesWorkspace(doc, node)
+		p.add(agentTraits(p.run, doc, node).Identity)
 	}
 	p.graph(doc, node.Body)
 	if callee := p.run.Snapshot.Callee(node.Workflow); callee != nil && !p.called[callee.Name] {

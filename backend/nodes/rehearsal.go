@@ -40,7 +40,7 @@ func (r *Rehearsal) Traits(doc *workflow.Document, node *workflow.Node) engine.T
 
 // Run notes a step's prospect. The kinds that only hand out children run as they really would.
 func (r *Rehearsal) Run(ctx context.Context, step *engine.Step) engine.Outcome {
-	if _, given := r.run.Snapshot.GivenTo(step.Document, step.Node); given || step.Node.Disabled || len(step.Node.Body) > 0 || step.Node.Kind == "workflow" {
+	if _, given := r.run.Snapshot.GivenTo(step.Document, step.Node); given || step.Node.Disabled || kinds[step.Node.Kind].onlyChildren {
 		return r.run.Run(ctx, step)
 	}
 	prospect, outcome := Runs, engine.Outcome{Err: &workflow.Question{}}

@@ -8,6 +8,12 @@ import (
 	"troupe/backend/workflow"
 )
 
+var rememberKind = kind{
+	run:          runRemember,
+	sources:      func(n *workflow.Node, r rewriter) { r.value("value", &n.Value) },
+	handsInputOn: always,
+}
+
 // runRemember saves the value with the step first: after a crash it stores that same value,
 // where working it out again from the new state would count twice.
 func runRemember(ctx context.Context, w *work) (engine.Outcome, error) {

@@ -26,7 +26,7 @@ func renameIn(graph []workflow.Node, ids map[string]string) {
 				case !renamed:
 				case read.Name != "input":
 					text = script.Rename(text, each.form, read.Key, to)
-				case keys[node][read.Key] && !seesResult(node, each):
+				case keys[node][read.Key] && !each.seesResult:
 					text = script.RenameInput(text, each.form, read.Key, to)
 				}
 			}
@@ -47,13 +47,9 @@ func renameIn(graph []workflow.Node, ids map[string]string) {
 	}
 }
 
-// seesResult reports whether input is a round's value or an agent's answer in that source, and not the node's own input.
-func seesResult(node *workflow.Node, each source) bool {
-	return each.field == "until" || each.field == "faults" || node.Kind == "while" && each.field == "condition"
-}
-
 func handsInputOn(node *workflow.Node) bool {
-	return node.Disabled || node.Branches() || node.Kind == "remember" || node.Kind == "output" && node.Value == nil
+	hands := kinds[node.Kind].handsInputOn
+	return node.Disabled || hands != nil && hands(node)
 }
 
 func joins(plan *workflow.Plan, needs []workflow.Edge) bool {
@@ -84,7 +80,7 @@ func RenameInput(doc *workflow.Document, from, to string) {
 	for node := range workflow.Walk(doc.Nodes) {
 		rewriteSources(node, func(each source) string {
 			text := script.RenameRunInput(each.text, each.form, from, to)
-			if given[node] && !seesResult(node, each) {
+			if given[node] && !each.seesResult {
 				text = script.RenameInput(text, each.form, from, to)
 			}
 			return text
@@ -105,7 +101,7 @@ func givenInputs(graph []workflow.Node) map[*workflow.Node]bool {
 		needs := plan.Needs[i]
 		given[plan.Nodes[i]] = !joins(plan, needs) && !slices.ContainsFunc(needs, func(edge workflow.Edge) bool {
 			before := plan.Nodes[edge.From]
-			starts := (before.Kind == "trigger" || before.Kind == "schedule") && before.Text == ""
+			starts := before.IsTrigger() && before.Text == ""
 			return !given[before] || !starts && !handsInputOn(before)
 		})
 	}

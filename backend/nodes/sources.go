@@ -16,60 +16,64 @@ type source struct {
 	form        script.Form
 	// takesSecrets is set where placeholders may read secrets.
 	takesSecrets bool
+	// seesResult is set where input is a round's value or an agent's answer, and not the node's own input.
+	seesResult bool
 }
 
 // rewriteSources hands each of a node's sources to a function, and keeps any text that it gives in its place.
 // A function that changes nothing may be used on a node that others are reading.
 func rewriteSources(node *workflow.Node, rewrite func(source) string) {
-	one := func(field string, text *string, form script.Form) {
-		if *text == "" || form == script.Template && !strings.Contains(*text, "{{") {
-			return
-		}
-		if next := rewrite(source{field, *text, form, field == "url"}); next != *text {
-			*text = next
-		}
-	}
-	deep := func(field string, value *workflow.Value, takesSecrets bool) {
-		if !bytes.Contains(*value, []byte("{{")) {
-			return
-		}
-		next := rewriteStrings(*value, func(text string) string { return rewrite(source{field, text, script.Template, takesSecrets}) })
-		if !bytes.Equal(next, *value) {
-			*value = next
-		}
-	}
 	if node.Kind == "note" {
 		return
 	}
-	one("title", &node.Title, script.Template)
-	one("text", &node.Text, script.Template)
-	one("prompt", &node.Prompt, script.Template)
-	one("protect", &node.ProtectFrom, script.Template)
-	one("checks", &node.ChecksFrom, script.Template)
-	one("faults", &node.Faults, script.Expression)
-	if node.Review != nil {
-		one("review.criteria", &node.Review.CriteriaFrom, script.Template)
+	r := rewriter{rewrite: rewrite}
+	r.template("title", &node.Title)
+	if sources := kinds[node.Kind].sources; sources != nil {
+		sources(node, r)
 	}
-	one("code", &node.Code, script.Form(node.Language))
-	one("command", &node.Command, script.Template)
-	one("url", &node.URL, script.Template)
-	one("condition", &node.Condition, script.Expression)
-	one("select", &node.Select, script.Expression)
-	one("items", &node.Items, script.Expression)
-	one("concurrency", &node.ConcurrencyFrom, script.Template)
-	one("until", &node.Until, script.Expression)
-	if node.Kind == "loop" {
-		one("key", &node.Key, script.Expression)
+}
+
+// rewriter is what a kind shows its sources to.
+type rewriter struct {
+	rewrite                  func(source) string
+	takesSecrets, seesResult bool
+}
+
+func (r rewriter) withSecrets() rewriter {
+	r.takesSecrets = true
+	return r
+}
+
+func (r rewriter) ofResult() rewriter {
+	r.seesResult = true
+	return r
+}
+
+func (r rewriter) template(field string, text *string) { r.text(field, text, script.Template) }
+
+func (r rewriter) expression(field string, text *string) { r.text(field, text, script.Expression) }
+
+func (r rewriter) text(field string, text *string, form script.Form) {
+	if *text == "" || form == script.Template && !strings.Contains(*text, "{{") {
+		return
 	}
-	one("after", &node.After, script.Expression)
-	one("locks", &node.Locks, script.Expression)
-	one("message", &node.Message, script.Template)
-	one("file", &node.File, script.Template)
-	deep("env", &node.Env, true)
-	deep("headers", &node.Headers, true)
-	deep("body", &node.RequestBody, true)
-	deep("with", &node.With, false)
-	deep("value", &node.Value, false)
+	if next := r.rewrite(source{field, *text, form, r.takesSecrets, r.seesResult}); next != *text {
+		*text = next
+	}
+}
+
+// value is JSON whose strings may hold placeholders.
+func (r rewriter) value(field string, value *workflow.Value) {
+	if !bytes.Contains(*value, []byte("{{")) {
+		return
+	}
+	next := rewriteStrings(*value, func(text string) string {
+		r.template(field, &text)
+		return text
+	})
+	if !bytes.Equal(next, *value) {
+		*value = next
+	}
 }
 
 func eachSource(node *workflow.Node, visit func(source)) {

@@ -8,6 +8,12 @@ import (
 	"troupe/backend/workflow"
 )
 
+var switchKind = kind{
+	run:          runSwitch,
+	sources:      func(n *workflow.Node, r rewriter) { r.expression("select", &n.Select) },
+	handsInputOn: always,
+}
+
 func runSwitch(ctx context.Context, w *work) (engine.Outcome, error) {
 	selected, err := w.run.Scripts.Eval(ctx, w.Node.Select, w.scope)
 	if err != nil {

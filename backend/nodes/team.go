@@ -14,6 +14,16 @@ import (
 	"troupe/backend/workflow"
 )
 
+var teamKind = kind{
+	run:          runTeam,
+	traits:       agentTraits,
+	sources:      agentSources,
+	needs:        agentNeeds,
+	abilities:    agentAbilities,
+	effects:      agentEffects,
+	reusesItself: true,
+}
+
 // membersOf stands for all of a team's members: the most that any of them may do.
 func membersOf(captain workflow.Role, node *workflow.Node) workflow.Role {
 	captain.Name, captain.Tools = "the members of "+node.ID, cmp.Or(node.MemberTools, workflow.ReadOnly)

@@ -4,7 +4,13 @@ import (
 	"context"
 
 	"troupe/backend/engine"
+	"troupe/backend/workflow"
 )
+
+var triggerKind = kind{
+	run:     runTrigger,
+	sources: func(n *workflow.Node, r rewriter) { r.template("text", &n.Text) },
+}
 
 func runTrigger(ctx context.Context, w *work) (engine.Outcome, error) {
 	if w.Node.Text == "" {

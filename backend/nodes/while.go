@@ -6,7 +6,15 @@ import (
 	"fmt"
 
 	"troupe/backend/engine"
+	"troupe/backend/workflow"
 )
+
+var whileKind = kind{
+	run:          runWhile,
+	sources:      func(n *workflow.Node, r rewriter) { r.ofResult().expression("condition", &n.Condition) },
+	reusesItself: true,
+	onlyChildren: true,
+}
 
 const defaultMaxRounds = 100
 

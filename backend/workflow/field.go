@@ -9,14 +9,6 @@ import (
 	"time"
 )
 
-// Kinds lists the node kinds that this version runs.
-func Kinds() []string { return slices.Clone(kinds) }
-
-var kinds = []string{
-	"trigger", "schedule", "agent", "team", "code", "http", "if", "switch",
-	"loop", "while", "approval", "ask", "remember", "workflow", "setup", "commit", "output", "note",
-}
-
 // field is a struct's field as its tags describe it.
 type field struct {
 	index       int

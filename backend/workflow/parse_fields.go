@@ -98,7 +98,7 @@ func (d *decoder) stray(member *element, typ reflect.Type, kind string, at place
 	isNode := typ == reflect.TypeFor[Node]()
 	switch {
 	case typ == reflect.TypeFor[Document]() && (member.key == "$schema" || strings.HasPrefix(member.key, "x-")):
-	case isNode && !slices.Contains(kinds, kind) && (kind != "" || owners != nil):
+	case isNode && !IsKind(kind) && (kind != "" || owners != nil):
 		// The kind is what is wrong, and Validate says so.
 	case owners != nil:
 		d.report(member, at.in(member.key), "%s", misplaced(member.key, kind, owners))

@@ -6,34 +6,6 @@ import (
 	"sync"
 )
 
-// The ports of an approval. Its bare id means Approved.
-const (
-	Approved = "approved"
-	Rejected = "rejected"
-)
-
-// Ports lists a branching node's exits; other nodes have none.
-func (n *Node) Ports() []string {
-	switch n.Kind {
-	case "if":
-		return []string{"true", "false"}
-	case "switch":
-		return append(slices.Clip(n.Cases), "default")
-	case "approval":
-		return []string{Approved, Rejected}
-	}
-	return nil
-}
-
-// Branches reports whether the node leaves by one of several ports.
-func (n *Node) Branches() bool { return n.Kind == "if" || n.Kind == "switch" || n.Kind == "approval" }
-
-// RejectedBy reports whether leaving by that port is an approval's refusal.
-func (n *Node) RejectedBy(port string) bool { return n.Kind == "approval" && port == Rejected }
-
-// IsTrigger reports whether the node is one that a run can be fired through.
-func (n *Node) IsTrigger() bool { return n.Kind == "trigger" || n.Kind == "schedule" }
-
 // Edge is one dependency: a node's place in its Plan and, if it branches, a port.
 type Edge struct {
 	From int

@@ -20,9 +20,9 @@ func JSONSchema() []byte {
 
 	definitions := jsonSchema{}
 	var byKind []jsonSchema
-	for _, kind := range kinds {
+	for _, kind := range Kinds() {
 		node := objectSchema(reflect.TypeFor[Node](), kind)
-		if key := requiredKey(kind); key != "" {
+		if key := kindOf(kind).required; key != "" {
 			node["required"] = append(node["required"].([]string), key)
 		}
 		definitions[kind] = node
@@ -33,7 +33,7 @@ func JSONSchema() []byte {
 	}
 	definitions["node"] = jsonSchema{
 		"type": "object", "required": []string{"id", "kind"},
-		"properties": jsonSchema{"kind": jsonSchema{"enum": kinds}}, "allOf": byKind,
+		"properties": jsonSchema{"kind": jsonSchema{"enum": Kinds()}}, "allOf": byKind,
 	}
 	root["definitions"] = definitions
 

@@ -38,12 +38,12 @@ func (v *validator) graph(nodes []Node, at place, depth int) {
 		if n.ID == "" {
 			nodeAt = at.in(strconv.Itoa(i))
 		}
-		known := v.node(n, nodeAt)
+		v.node(n, nodeAt)
 		if n.IsTrigger() {
 			v.starter(n, nodeAt, depth)
 		}
 		waitsFor[i] = v.dependencies(n, nodeAt.in("dependsOn"), index)
-		if known && !n.Disabled && (n.Kind == "loop" || n.Kind == "while") {
+		if kindOf(n.Kind).hasBody && !n.Disabled {
 			v.graph(n.Body, nodeAt.in("body"), depth+1)
 		}
 	}
@@ -73,7 +73,7 @@ func (v *validator) dependencies(n *Node, at place, index graphIndex) []int {
 		}
 		found = append(found, i)
 		switch source := &index.nodes[i]; {
-		case len(v.problems) > maxProblems || !slices.Contains(kinds, source.Kind):
+		case len(v.problems) > maxProblems || !IsKind(source.Kind):
 		case source.Kind == "note":
 			v.report(at, "depends on %s, a note, which never runs", id)
 		case named && !source.Branches():

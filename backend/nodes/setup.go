@@ -15,6 +15,24 @@ import (
 	"troupe/backend/workspace"
 )
 
+var setupKind = kind{
+	run: runSetup,
+	sources: func(n *workflow.Node, r rewriter) {
+		r.template("checks", &n.ChecksFrom)
+		r.template("command", &n.Command)
+	},
+	needs: func(_ *workflow.Document, _ *workflow.Node, add addNeed) {
+		add(NeedsCommands, "", "command")
+	},
+	abilities: func(_ *workflow.Document, n *workflow.Node, add addAbility) {
+		checkAbilities(n, add)
+		if n.Command != "" {
+			add("network", "Runs a setup command with the network, once you have approved it")
+		}
+	},
+	effects: func(*workflow.Document, *workflow.Node) Effects { return Effects{UsesWorkspace: true, Writes: true} },
+}
+
 const (
 	setupTimeout   = 30 * time.Minute
 	complaintBytes = 2 << 10

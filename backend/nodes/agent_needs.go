@@ -1,0 +1,91 @@
+package nodes
+
+import "troupe/backend/workflow"
+
+// This is what agents and teams alike tell about themselves before they run.
+
+func agentSources(n *workflow.Node, r rewriter) {
+	r.template("prompt", &n.Prompt)
+	r.template("protect", &n.ProtectFrom)
+	r.template("checks", &n.ChecksFrom)
+	r.ofResult().expression("faults", &n.Faults)
+	if n.Review != nil {
+		r.template("review.criteria", &n.Review.CriteriaFrom)
+	}
+}
+
+func agentEffects(doc *workflow.Document, node *workflow.Node) Effects {
+	return Effects{Pays: true, UsesWorkspace: usesWorkspace(doc, node), Writes: writes(doc, node)}
+}
+
+func agentNeeds(doc *workflow.Document, node *workflow.Node, add addNeed) {
+	seat := func(name, field, modelField string, role workflow.Role, found bool) {
+		if name != "" {
+			add(NeedsRole, name, field)
+		}
+		if found || role.Model != "" {
+			add(NeedsModel, role.Model, modelField)
+		}
+		if role.Fallback != "" {
+			add(NeedsModel, role.Fallback, field)
+		}
+		for _, tool := range role.ExtraTools {
+			add(NeedsTool, tool, field)
+		}
+		if role.Tools.RunsCommands() {
+			add(NeedsCommands, "", field)
+		}
+	}
+	worker, found := workerOf(doc, node)
+	if !LedFromOutside(node) {
+		seat(node.Role, "role", "model", worker, found)
+	}
+	if node.Review != nil && node.Review.Role != "" {
+		reviewer, found := roleOf(doc, node.Review.Role)
+		seat(node.Review.Role, "review.role", "review.role", reviewer, found)
+	}
+	if node.Kind == "team" {
+		add(NeedsLibrary, "", "role")
+		if node.MemberModel != "" {
+			add(NeedsModel, node.MemberModel, "memberModel")
+		}
+		if node.MemberTools.RunsCommands() {
+			add(NeedsCommands, "", "memberTools")
+		}
+	}
+	if hasChecks(node) {
+		add(NeedsCommands, "", "checks")
+	}
+	if usesWorkspace(doc, node) {
+		add(NeedsWorkspace, "", "role")
+	}
+	if watchesWorkspace(doc, node) {
+		add(NeedsSnapshots, "", "role")
+	}
+}
+
+func agentAbilities(doc *workflow.Document, node *workflow.Node, add addAbility) {
+	checkAbilities(node, add)
+	for _, role := range castOf(doc, node) {
+		if role.Tools.RunsCommands() {
+			add("commands", "Lets %s run commands in the workspace", role.Name)
+		}
+		if role.Tools.Writes() {
+			add("files", "Lets %s change the workspace's files", role.Name)
+		}
+		if role.SecretFiles {
+			add("secrets", "Lets %s read the workspace's .env files and private keys", role.Name)
+		}
+		if role.Network {
+			add("network", "Lets the commands of %s use the network", role.Name)
+		}
+		if role.LocalAddresses {
+			add("network", "Lets %s fetch from this machine and its local network", role.Name)
+		}
+		for _, tool := range role.ExtraTools {
+			if tool != "ask_user" {
+				add("network", "Lets %s use %s", role.Name, tool)
+			}
+		}
+	}
+}
