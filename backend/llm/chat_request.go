@@ -40,6 +40,8 @@ type chatMessage struct {
 	ReasoningDetails []workflow.Value `json:"reasoning_details,omitempty"`
 	ToolCalls        []chatCall       `json:"tool_calls,omitempty"`
 	ToolCallID       string           `json:"tool_call_id,omitempty"`
+	// Name is the tool's, on its result. Only Gemini wants it.
+	Name string `json:"name,omitempty"`
 }
 
 type chatCall struct {
@@ -113,14 +115,20 @@ func chatMessages(request Request, origin, service string) []chatMessage {
 		messages = append(messages, chatMessage{Role: "system", Content: request.System})
 	}
 	var toolImages []Image
+	toolNames := map[string]string{}
 	for i, message := range request.Messages {
 		switch message.Author {
 		case User:
 			messages = append(messages, chatUser(message.Text, message.Images))
 		case Assistant:
 			messages = append(messages, chatAssistant(message, request.Model, origin, service))
+			if isGemini(request.Model) {
+				for _, call := range message.Calls {
+					toolNames[call.ID] = call.Name
+				}
+			}
 		case ToolResult:
-			messages = append(messages, chatMessage{Role: ToolResult, Content: message.Text, ToolCallID: message.CallID})
+			messages = append(messages, chatMessage{Role: ToolResult, Content: message.Text, ToolCallID: message.CallID, Name: toolNames[message.CallID]})
 			// A result holds only text, and nothing may come between a turn's results.
 			toolImages = append(toolImages, message.Images...)
 			if last := i+1 == len(request.Messages) || request.Messages[i+1].Author != ToolResult; last && toolImages != nil {
@@ -167,8 +175,12 @@ func chatAssistant(message Message, model, origin, service string) chatMessage {
 		sent.Function.Name, sent.Function.Arguments = call.Name, call.replayable()
 		out.ToolCalls = append(out.ToolCalls, sent)
 	}
-	if len(out.ToolCalls) > 0 && len(native.Extras) == 0 && strings.HasPrefix(strings.TrimPrefix(model, "models/"), "gemini-") {
+	if len(out.ToolCalls) > 0 && len(native.Extras) == 0 && isGemini(model) {
 		out.ToolCalls[0].ExtraContent = workflow.Value(unsignedCall)
 	}
 	return out
+}
+
+func isGemini(model string) bool {
+	return strings.HasPrefix(strings.TrimPrefix(model, "models/"), "gemini-")
 }

@@ -239,3 +239,11 @@ func BenchmarkChatStream(b *testing.B) {
 		})
 	}
 }
+
+func TestOnlyGeminiIsToldWhichToolAResultIsFrom(t *testing.T) {
+	for model, name := range map[string]string{"gemini-3-flash": "read", "m": ""} {
+		request := hello(answered(Message{Author: Assistant, Calls: []ToolCall{{"1", "read", "{}"}}})...)
+		request.Model = model
+		assert.Equal(t, name, newRig(t, Compatible).sent(request).Get("messages.2.name").Str)
+	}
+}

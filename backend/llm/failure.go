@@ -116,7 +116,7 @@ func streamFailure(detail gjson.Result) *Error {
 			status = http.StatusTooManyRequests
 		case containsAny(labels, "authentication", "invalid_api_key"):
 			status = http.StatusUnauthorized
-		case containsAny(labels, "invalid", "permission", "not_found", "policy", "too_large"):
+		case containsAny(labels, "invalid", "permission", "not_found", "policy", "too_large", "image", "residency"):
 			status = http.StatusBadRequest
 		default:
 			status = http.StatusInternalServerError
@@ -131,7 +131,7 @@ func classify(status int, detail gjson.Result, words string) *Error {
 	switch {
 	case status == http.StatusUnauthorized:
 		failure.Cause = BadKey
-	case status == http.StatusPaymentRequired, strings.Contains(lower, "credit balance is too low"),
+	case status == http.StatusPaymentRequired, containsAny(lower, "credit balance is too low", "api usage limits"),
 		containsAny(labels, "insufficient_quota", "credit_balance", "spend_limit", "usage_limit", "billing"):
 		failure.Cause = QuotaSpent
 	case status == http.StatusTooManyRequests:

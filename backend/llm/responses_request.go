@@ -33,6 +33,7 @@ type responsesPart struct {
 	Type     string `json:"type"`
 	Text     string `json:"text,omitempty"`
 	ImageURL string `json:"image_url,omitempty"`
+	Detail   string `json:"detail,omitempty"`
 }
 
 func responsesExchange(request Request, origin string, model facts) exchange {
@@ -84,7 +85,7 @@ func responsesContent(message Message) any {
 		parts = append(parts, responsesPart{Type: "input_text", Text: message.Text})
 	}
 	for _, image := range message.Images {
-		parts = append(parts, responsesPart{Type: "input_image", ImageURL: image.dataURL()})
+		parts = append(parts, responsesPart{Type: "input_image", ImageURL: image.dataURL(), Detail: "auto"})
 	}
 	return parts
 }

@@ -68,9 +68,16 @@ func TestHowAResponsesStreamEnds(t *testing.T) {
 		{events(itemDone(`{"type":"message","content":[{"type":"refusal","refusal":"No."}]}`), completed), Refused},
 		{events(`{"type":"response.failed","response":{"error":{"code":"server_error","message":"Oops"}}}`), Transient},
 		{events(`{"type":"response.failed","response":{"error":{"code":"context_length_exceeded","message":"Long"}}}`), ContextFull},
+		{events(`{"type":"response.failed","response":{"error":{"code":"image_parse_error","message":"Unreadable"}}}`), Refused},
 		{events(`{"type":"error","error":{"type":"insufficient_quota","message":"Pay"}}`), QuotaSpent},
 		{events(`{"type":"error","code":"rate_limit_exceeded","message":"Wait"}`), Transient},
 	} {
 		assert.Equal(t, c.want, newRig(t, OpenAI, c.stream).failure().Cause, c.stream.Raw)
 	}
+}
+
+func TestAnImageHasTheDetailThatResponsesRequires(t *testing.T) {
+	request := hello(Message{Author: User, Images: []Image{{"image/png", []byte("x")}}})
+	assert.JSONEq(t, `[{"type":"input_image","image_url":"data:image/png;base64,eA==","detail":"auto"}]`,
+		newRig(t, OpenAI, reasonedTurn).sent(request).Get("input.1.content").Raw)
 }

@@ -23,7 +23,7 @@ func functionOf(tool Tool) function {
 	if len(tool.Parameters) == 0 {
 		tool.Parameters = workflow.Value(`{"type":"object","properties":{}}`)
 	}
-	return function{tool.Name, tool.Description, tool.Parameters}
+	return function{tool.Name, tool.Description, portable(tool.Parameters)}
 }
 
 func (i Image) dataURL() string {
