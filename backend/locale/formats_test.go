@@ -15,8 +15,9 @@ import (
 var (
 	// These speak only to models, terminals, other programs and exported reports.
 	notShown = regexp.MustCompile(`_test\.go$|test/|^backend/(cli|cmd|mcp|report|notify|locale|library)/|` +
-		`^backend/service/(tools|\w+_tool\.go)|^backend/team/(tools|mail)\.go|prompts\.go$|` +
-		`^backend/tools/(change|edit_file|fetch_url|folder|image|instructions|line_pattern|list_files|output|pdf\w*|read_file|search|seen|shell|text|walk|write_file)\.go`)
+		`^backend/service/(tools|\w+_tool\.go)|^backend/team/(tools|mail)\.go|prompts\.go$`)
+	// Of the other files in tools, only a tool's summary is for people.
+	shownOfTools = regexp.MustCompile(`/(addresses|ask_user|define|mcp_\w+|tool|toolset|web_search)\.go`)
 	// What these calls are given is no message.
 	silentCall = regexp.MustCompile(`^(panic|Debug|Info|Warn|MustCompile|Where|Or|Order|Select|Joins|Group|Having|Exec|Raw|Expr|Table|Format|` +
 		`Contains|HasPrefix|HasSuffix|Cut|CutPrefix|CutSuffix|TrimPrefix|TrimSuffix|Split|NewReplacer)$`)
@@ -36,16 +37,32 @@ func formatsInSource(t *testing.T) map[string]string {
 				return err
 			}
 			file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.SkipObjectResolution)
-			if err == nil {
-				collect(file, func(format string) { formats[format] = name })
+			if err != nil {
+				return err
 			}
-			return err
+			shown := []ast.Node{file}
+			if strings.HasPrefix(name, "backend/tools/") && !shownOfTools.MatchString(name) {
+				shown = summariesIn(file)
+			}
+			for _, node := range shown {
+				collect(node, func(format string) { formats[format] = name })
+			}
+			return nil
 		})
 		if err != nil {
 			t.Fatal(err)
 		}
 	}
 	return formats
+}
+
+func summariesIn(file *ast.File) (values []ast.Node) {
+	for node := range ast.Preorder(file) {
+		if pair, ok := node.(*ast.KeyValueExpr); ok && nameOf(pair.Key) == "summary" {
+			values = append(values, pair.Value)
+		}
+	}
+	return values
 }
 
 func collect(root ast.Node, found func(string)) {

@@ -1,6 +1,9 @@
 package nodes
 
-import "troupe/backend/workflow"
+import (
+	"troupe/backend/tools"
+	"troupe/backend/workflow"
+)
 
 // This is what agents and teams alike tell about themselves before they run.
 
@@ -83,7 +86,7 @@ func agentAbilities(doc *workflow.Document, node *workflow.Node, add addAbility)
 			add("network", "Lets %s fetch from this machine and its local network", role.Name)
 		}
 		for _, tool := range role.ExtraTools {
-			if tool != "ask_user" {
+			if !tools.Offline(tool) {
 				add("network", "Lets %s use %s", role.Name, tool)
 			}
 		}

@@ -16,7 +16,7 @@ import (
 // agent prepares a role, and gives the function that seats it in one of the step's conversations.
 func (w *work) agent(ctx context.Context, role workflow.Role) (func(seat string) *agent.Agent, error) {
 	run := w.run
-	toolset, err := tools.ForContext(ctx, role, w.tools())
+	toolset, err := tools.For(ctx, role, w.tools())
 	if err != nil {
 		return nil, workflow.Fail(workflow.InfrastructureFailure, "%v", err)
 	}

@@ -120,12 +120,7 @@ func (r *Roles) ExtraTools() ([]ExtraTool, error) {
 	if err != nil {
 		return nil, err
 	}
-	descriptions := map[string]string{
-		"fetch_url":  "Reads a web page as Markdown.",
-		"web_search": "Searches the web through the service chosen in Settings.",
-		"ask_user":   "Asks you a question in the Inbox, and waits for the answer.",
-	}
-	extras := listOf(tools.Extras(), func(name string) ExtraTool { return ExtraTool{name, descriptions[name], sentence(kit.lacks(name))} })
+	extras := listOf(workflow.ExtraTools(), func(name string) ExtraTool { return ExtraTool{name, tools.Summary(name), sentence(kit.lacks(name))} })
 	for _, server := range kit.servers {
 		for _, tool := range server.Tools {
 			extras = append(extras, ExtraTool{Name: server.Name + "/" + tool.Name, Description: tool.Description})

@@ -9,6 +9,8 @@ import (
 	"troupe/backend/workflow"
 )
 
+var askUserTool = builtin{name: "ask_user", build: askUser, offline: true, summary: "Asks you a question in the Inbox, and waits for the answer."}
+
 func askUser(*toolset) Tool {
 	type arguments struct{ Question string }
 	return define(false, []parameter{required("question")}, func(_ context.Context, args arguments, call Call) (Result, error) {

@@ -5,7 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+
+	"troupe/backend/workflow"
 )
+
+var editFileTool = builtin{name: "edit_file", build: editFile, in: workflow.Preset.Writes}
 
 func editFile(t *toolset) Tool {
 	type arguments struct{ Path, Old, New string }

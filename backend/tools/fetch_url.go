@@ -21,6 +21,8 @@ import (
 	"golang.org/x/net/html/charset"
 )
 
+var fetchURLTool = builtin{name: "fetch_url", build: fetchURL, summary: "Reads a web page as Markdown."}
+
 const (
 	webTimeout   = time.Minute
 	webPageBytes = 20_000

@@ -8,6 +8,8 @@ import (
 	"strings"
 )
 
+var listFilesTool = builtin{name: "list_files", build: listFiles, in: reads}
+
 const maxListed = 1000
 
 func listFiles(t *toolset) Tool {

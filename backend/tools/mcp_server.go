@@ -16,6 +16,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"troupe/backend/about"
+	"troupe/backend/mask"
 	"troupe/backend/sandbox"
 )
 
@@ -79,6 +80,8 @@ type filledServer struct {
 	secrets []string
 }
 
+func (s filledServer) hide(text string) string { return mask.New(s.secrets, nil).Text(text) }
+
 func (env Env) fill(server MCPServer) (filledServer, error) {
 	filled, failure := filledServer{MCPServer: server}, server.Validate()
 	filled.Env, filled.Headers = maps.Clone(server.Env), maps.Clone(server.Headers)
@@ -126,7 +129,7 @@ func (s filledServer) connect(ctx context.Context) (*connection, error) {
 	if err != nil {
 		complaint := link.stopProcess()
 		link.close()
-		return nil, errors.New(hide(strings.TrimSpace(fmt.Sprintf("the MCP server %s could not be reached: %v\n%s", s.Name, err, complaint)), s.secrets...))
+		return nil, errors.New(s.hide(strings.TrimSpace(fmt.Sprintf("the MCP server %s could not be reached: %v\n%s", s.Name, err, complaint))))
 	}
 	return link, nil
 }

@@ -64,14 +64,14 @@ func TestAStdioServerServesTheChosenTools(t *testing.T) {
 	assert.False(t, f.tool("s__fail").ReadOnly)
 	assert.Contains(t, string(f.tool("s__echo").Parameters), `"text"`)
 	assert.Equal(t, "no such row", f.refusal("s__fail", args{"text": "no such row"}))
-	assert.Equal(t, "<***>", f.text("s__env", args{"text": "TOKEN"}))
+	assert.Equal(t, "<[secret]>", f.text("s__env", args{"text": "TOKEN"}))
 	assert.Equal(t, "<>", f.text("s__env", args{"text": "PROVIDER_KEY"}))
 
 	path := regexp.MustCompile(`path=(\S+)`).FindStringSubmatch(f.text("s__echo", args{"text": numbered(20000)}))[1]
 	assert.True(t, numbered(20000) == f.readWhole(path))
 
 	f.role.ExtraTools = []string{"s/absent"}
-	_, err := For(f.role, f.env)
+	_, err := For(context.Background(), f.role, f.env)
 	assert.ErrorContains(t, err, `no tool "absent"; it has: echo, env`)
 }
 
@@ -114,10 +114,10 @@ func TestAnHTTPServerGetsItsHeadersAndMayBeRestarted(t *testing.T) {
 func TestAServerThatCannotStartSaysWhy(t *testing.T) {
 	env := newFixture(t).env
 	for want, server := range map[string]MCPServer{
-		"no database ***": {Name: "s", Command: "sh", Args: []string{"-c", "echo no database $T >&2"}, Env: map[string]string{"T": "{{ secrets.KEY }}"}},
-		"install it":      {Name: "s", Command: "no-such-program"},
-		"command or a":    {Name: "s"},
-		"only letters":    {Name: "a/b", Command: "sh"},
+		"no database [secret]": {Name: "s", Command: "sh", Args: []string{"-c", "echo no database $T >&2"}, Env: map[string]string{"T": "{{ secrets.KEY }}"}},
+		"install it":           {Name: "s", Command: "no-such-program"},
+		"command or a":         {Name: "s"},
+		"only letters":         {Name: "a/b", Command: "sh"},
 	} {
 		_, err := env.TestServer(t.Context(), server)
 		assert.ErrorContains(t, err, want)

@@ -25,7 +25,7 @@ const (
 func (t *toolset) serverTool(ctx context.Context, choice string) (Tool, error) {
 	serverName, name, ok := strings.Cut(choice, "/")
 	if !ok {
-		return Tool{}, fmt.Errorf("%q is not an extra tool: use %s or an MCP server's SERVER/TOOL", choice, strings.Join(Extras(), ", "))
+		return Tool{}, fmt.Errorf("%q is not an extra tool: use %s or an MCP server's SERVER/TOOL", choice, strings.Join(workflow.ExtraTools(), ", "))
 	}
 	at := slices.IndexFunc(t.Servers, func(server MCPServer) bool { return server.Name == serverName })
 	if at < 0 {
@@ -98,10 +98,10 @@ func (t *toolset) callServer(ctx context.Context, server filledServer, name stri
 	answer, err := link.session.CallTool(ctx, &mcp.CallToolParams{Name: name, Arguments: call.Arguments})
 	if err != nil {
 		link.doubted.Store(true)
-		return Result{}, fmt.Errorf("the MCP server %s: %s", server.Name, firstBytes(hide(err.Error(), server.secrets...), 2000))
+		return Result{}, fmt.Errorf("the MCP server %s: %s", server.Name, firstBytes(server.hide(err.Error()), 2000))
 	}
 	result := resultOf(answer)
-	if result.Text = t.Mask.Text(hide(result.Text, server.secrets...)); len(result.Text) > pageBytes {
+	if result.Text = t.Mask.Text(server.hide(result.Text)); len(result.Text) > pageBytes {
 		if reads(t.role.Tools) {
 			out := &output{folder: t.OutputDir}
 			fmt.Fprint(out, result.Text)

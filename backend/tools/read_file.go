@@ -13,6 +13,8 @@ import (
 	"strings"
 )
 
+var readFileTool = builtin{name: "read_file", build: readFile, in: reads}
+
 const (
 	pageLines   = 2000
 	maxPDFBytes = 64 << 20

@@ -17,6 +17,8 @@ import (
 	"troupe/backend/sandbox"
 )
 
+var searchTool = builtin{name: "search", build: search, in: reads}
+
 const maxHits = 200
 
 func search(t *toolset) Tool {

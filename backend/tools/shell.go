@@ -8,7 +8,10 @@ import (
 	"time"
 
 	"troupe/backend/sandbox"
+	"troupe/backend/workflow"
 )
+
+var shellTool = builtin{name: "shell", build: shell, in: workflow.Preset.RunsCommands}
 
 const (
 	defaultCommandSeconds = 600

@@ -4,13 +4,10 @@ import (
 	"cmp"
 	"context"
 	"embed"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
-	"troupe/backend/llm"
 	"troupe/backend/mask"
 	"troupe/backend/sandbox"
 	"troupe/backend/workflow"
@@ -34,24 +31,30 @@ type Env struct {
 	Secret func(name string) (string, error)
 }
 
-// builtin is a tool of Troupe's own. Its description is NAME.md.
+// builtin is a tool of Troupe's own. NAME.md describes it to models.
 type builtin struct {
-	name string
-	// in tells which presets have the tool. Without it, a role must list the tool in extraTools.
-	in    func(workflow.Preset) bool
+	name  string
 	build func(*toolset) Tool
+	// in tells which presets have the tool. Without it the tool is an extra, which a role must list and workflow.ExtraTools must name.
+	in func(workflow.Preset) bool
+	// summary describes an extra to people.
+	summary string
+	// offline is set for an extra that reaches nothing beyond Troupe, and so needs no consent.
+	offline bool
+	// ready says what must be set up first.
+	ready func(Env) error
 }
 
 var builtins = []builtin{
-	{"read_file", reads, readFile},
-	{"list_files", reads, listFiles},
-	{"search", reads, search},
-	{"write_file", workflow.Preset.Writes, writeFile},
-	{"edit_file", workflow.Preset.Writes, editFile},
-	{"shell", workflow.Preset.RunsCommands, shell},
-	{"fetch_url", nil, fetchURL},
-	{"web_search", nil, webSearch},
-	{"ask_user", nil, askUser},
+	readFileTool,
+	listFilesTool,
+	searchTool,
+	writeFileTool,
+	editFileTool,
+	shellTool,
+	fetchURLTool,
+	webSearchTool,
+	askUserTool,
 }
 
 func reads(preset workflow.Preset) bool { return preset != workflow.NoTools }
@@ -66,43 +69,48 @@ type toolset struct {
 	seen seenFiles
 }
 
-// Extras lists the built-in tools that a role may name in extraTools.
-func Extras() []string {
-	var names []string
-	for _, tool := range builtins {
-		if tool.in == nil {
-			names = append(names, tool.name)
-		}
+// Summary describes one of workflow.ExtraTools to people.
+func Summary(name string) string { return builtinNamed(name).summary }
+
+// Offline reports whether an extra tool reaches nothing beyond Troupe.
+func Offline(name string) bool { return builtinNamed(name).offline }
+
+func builtinNamed(name string) builtin {
+	if i := slices.IndexFunc(builtins, func(each builtin) bool { return each.name == name }); i >= 0 {
+		return builtins[i]
 	}
-	return names
+	return builtin{}
+}
+
+func (b builtin) isFor(role workflow.Role) bool {
+	if b.in == nil {
+		return slices.Contains(role.ExtraTools, b.name)
+	}
+	return b.in(role.Tools)
 }
 
 // For gives one agent its tools, always in the same order. They remember what that agent has read.
-func For(role workflow.Role, env Env) ([]Tool, error) {
-	return ForContext(context.Background(), role, env)
-}
-
-// ForContext is For, with a context that ends the wait for an MCP server. It needs no workspace,
-// so calling it before a run reports a tool that is unknown or not set up.
-func ForContext(ctx context.Context, role workflow.Role, env Env) ([]Tool, error) {
+// The context ends the wait for an MCP server.
+func For(ctx context.Context, role workflow.Role, env Env) ([]Tool, error) {
 	role.Tools = cmp.Or(role.Tools, workflow.ReadOnly)
 	set := &toolset{Env: env, role: role}
-	if slices.Contains(role.ExtraTools, "web_search") {
-		if _, err := env.searchKey(); err != nil {
-			return nil, err
-		}
-	}
 	var tools []Tool
 	for _, builtin := range builtins {
-		if builtin.in == nil && slices.Contains(role.ExtraTools, builtin.name) || builtin.in != nil && builtin.in(role.Tools) {
-			tool := builtin.build(set)
-			description, _ := descriptions.ReadFile(builtin.name + ".md")
-			tool.Name, tool.Description, tool.InWorkspace = builtin.name, strings.TrimSpace(string(description)), builtin.in != nil
-			tools = append(tools, set.seen.follow(tool))
+		if !builtin.isFor(role) {
+			continue
 		}
+		if builtin.ready != nil {
+			if err := builtin.ready(env); err != nil {
+				return nil, err
+			}
+		}
+		tool := builtin.build(set)
+		description, _ := descriptions.ReadFile(builtin.name + ".md")
+		tool.Name, tool.Description, tool.InWorkspace = builtin.name, strings.TrimSpace(string(description)), builtin.in != nil
+		tools = append(tools, set.seen.follow(tool))
 	}
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(role.ExtraTools))) {
-		if slices.Contains(Extras(), name) {
+		if slices.Contains(workflow.ExtraTools(), name) {
 			continue
 		}
 		tool, err := set.serverTool(ctx, name)
@@ -112,47 +120,6 @@ func ForContext(ctx context.Context, role workflow.Role, env Env) ([]Tool, error
 		tools = append(tools, tool)
 	}
 	return tools, nil
-}
-
-// parameter is one argument of a built-in tool.
-type parameter struct {
-	name, kind string
-	required   bool
-}
-
-func required(name string) parameter       { return parameter{name, "string", true} }
-func optional(name, kind string) parameter { return parameter{name, kind, false} }
-
-// define makes a tool whose arguments are checked and decoded into an A before it runs.
-func define[A any](readOnly bool, parameters []parameter, run func(context.Context, A, Call) (Result, error)) Tool {
-	var properties []workflow.Member
-	needed := []string{}
-	for _, p := range parameters {
-		properties = append(properties, workflow.Member{Key: p.name, Value: workflow.ValueOf(map[string]string{"type": p.kind})})
-		if p.required {
-			needed = append(needed, p.name)
-		}
-	}
-	schema := workflow.ValueOf(map[string]any{"type": "object", "properties": workflow.ObjectOf(properties), "required": needed})
-	return Tool{Tool: llm.Tool{Parameters: schema}, ReadOnly: readOnly, Run: func(ctx context.Context, call Call) (Result, error) {
-		var given map[string]workflow.Value
-		if json.Unmarshal(call.Arguments, &given) != nil {
-			return Result{}, errors.New("the arguments must be a JSON object")
-		}
-		for _, name := range needed {
-			if value := given[name]; value == nil || string(value) == "null" {
-				return Result{}, fmt.Errorf("the argument %q is missing", name)
-			}
-		}
-		var arguments A
-		if wrong, ok := errors.AsType[*json.UnmarshalTypeError](json.Unmarshal(call.Arguments, &arguments)); ok {
-			name := wrong.Field[strings.LastIndexByte(wrong.Field, '.')+1:]
-			return Result{}, fmt.Errorf("the argument %q must be of type %s", strings.ToLower(name), wrong.Type)
-		}
-		result, err := run(ctx, arguments, call)
-		result.Text = strings.ToValidUTF8(result.Text, "?")
-		return result, err
-	}}
 }
 
 func (env Env) secret(name string) (string, error) {

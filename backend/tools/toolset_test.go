@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"slices"
@@ -55,7 +56,7 @@ func (f *fixture) content(name string) string {
 func (f *fixture) tool(name string) Tool {
 	if f.tools == nil {
 		var err error
-		f.tools, err = For(f.role, f.env)
+		f.tools, err = For(context.Background(), f.role, f.env)
 		require.NoError(f, err)
 	}
 	at := slices.IndexFunc(f.tools, func(tool Tool) bool { return tool.Name == name })
@@ -89,7 +90,7 @@ func TestAPresetGivesOnlyItsTools(t *testing.T) {
 		"none": "", "": reading, "read-only": reading, "no-shell": reading + " write_file edit_file",
 		"no-write": reading + " shell", "full": reading + " write_file edit_file shell",
 	} {
-		tools, err := For(workflow.Role{Tools: preset}, Env{})
+		tools, err := For(context.Background(), workflow.Role{Tools: preset}, Env{})
 		require.NoError(t, err)
 		var names []string
 		for _, tool := range tools {
@@ -103,7 +104,7 @@ func TestAPresetGivesOnlyItsTools(t *testing.T) {
 
 func TestAToolThatIsNotSetUpIsReportedBeforeUse(t *testing.T) {
 	for extra, want := range map[string]string{"web_search": "choose one in Settings", "browse": "not an extra tool", "git/log": "add it in Settings"} {
-		_, err := For(workflow.Role{ExtraTools: []string{extra}}, Env{})
+		_, err := For(context.Background(), workflow.Role{ExtraTools: []string{extra}}, Env{})
 		assert.ErrorContains(t, err, want)
 	}
 }
@@ -141,4 +142,17 @@ func TestInstructionsComeFromAgentsMD(t *testing.T) {
 	}
 	f.write("AGENTS.md", strings.Repeat("é", 100_000))
 	assert.Equal(t, strings.Repeat("é", maxInstructionBytes/2)+"\n[AGENTS.md goes on]", Instructions(f.env.Workspace))
+}
+
+func TestEveryToolIsDescribedAndTheFormatKnowsTheExtras(t *testing.T) {
+	var extras []string
+	for _, tool := range builtins {
+		description, _ := descriptions.ReadFile(tool.name + ".md")
+		assert.NotEmpty(t, description, tool.name)
+		if tool.in == nil {
+			assert.NotEmpty(t, tool.summary, tool.name)
+			extras = append(extras, tool.name)
+		}
+	}
+	assert.Equal(t, workflow.ExtraTools(), extras)
 }

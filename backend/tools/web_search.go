@@ -12,8 +12,18 @@ import (
 	"net/url"
 	"strings"
 
+	"troupe/backend/mask"
 	"troupe/backend/workflow"
 )
+
+var webSearchTool = builtin{
+	name: "web_search", build: webSearch,
+	summary: "Searches the web through the service chosen in Settings.",
+	ready: func(env Env) error {
+		_, err := env.searchKey()
+		return err
+	},
+}
 
 const maxSearchResults = 8
 
@@ -69,7 +79,7 @@ func (env Env) WebSearch(ctx context.Context, query string) (string, error) {
 		return "", errors.New("the SearXNG server refused: add json to search.formats in its settings.yml")
 	}
 	if err != nil {
-		return "", errors.New(hide(err.Error(), key))
+		return "", errors.New(mask.New([]string{key}, nil).Text(err.Error()))
 	}
 	type result struct{ Title, URL, Content, Description string }
 	var answer struct {
@@ -120,13 +130,4 @@ func stayOnHost(next *http.Request, earlier []*http.Request) error {
 		return fmt.Errorf("the server redirects to %s://%s: put the final address in Settings", next.URL.Scheme, next.URL.Host)
 	}
 	return nil
-}
-
-func hide(text string, secrets ...string) string {
-	for _, secret := range secrets {
-		if secret != "" {
-			text = strings.ReplaceAll(text, secret, "***")
-		}
-	}
-	return text
 }

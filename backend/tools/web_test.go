@@ -109,7 +109,7 @@ func TestASearchFailureIsExplainedAndShowsNoKey(t *testing.T) {
 		status int
 		want   string
 	}{
-		{"searxng", 403, "search.formats"}, {"brave", 401, "bad key ***"}, {"searxng", 200, "check the address"}, {"brave", 302, "redirects"},
+		{"searxng", 403, "search.formats"}, {"brave", 401, "bad key [secret]"}, {"searxng", 200, "check the address"}, {"brave", 302, "redirects"},
 	} {
 		env := newFixture(t).env
 		env.Search = SearchConfig{Kind: c.kind, KeySecret: "KEY", URL: serve(t, func(w http.ResponseWriter, _ *http.Request) {

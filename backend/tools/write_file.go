@@ -1,6 +1,12 @@
 package tools
 
-import "context"
+import (
+	"context"
+
+	"troupe/backend/workflow"
+)
+
+var writeFileTool = builtin{name: "write_file", build: writeFile, in: workflow.Preset.Writes}
 
 func writeFile(t *toolset) Tool {
 	type arguments struct{ Path, Content string }

@@ -70,6 +70,9 @@ type Role struct {
 	Timeout         Duration `json:"timeout,omitempty" doc:"How long a step with this role may work, such as 30m."`
 }
 
+// ExtraTools lists the built-in tools that a role may name in extraTools.
+func ExtraTools() []string { return []string{"fetch_url", "web_search", "ask_user"} }
+
 // Preset names a set of built-in tools.
 type Preset string
 

@@ -181,7 +181,7 @@ func (v *validator) role(role Role, at place) {
 	}
 	v.model(at, "model", role.Model)
 	v.model(at, "fallback", role.Fallback)
-	builtIn := []string{"fetch_url", "web_search", "ask_user"}
+	builtIn := ExtraTools()
 	for _, tool := range role.ExtraTools {
 		if !slices.Contains(builtIn, tool) && !isPair(tool) {
 			v.report(at.in("extraTools"), "extraTools takes %s or an MCP server's SERVER/TOOL, not %s%s", strings.Join(builtIn, ", "), quoted(tool), DidYouMean(tool, builtIn))
