@@ -45,3 +45,30 @@ func TestWorkThatAPersonAcceptsIsNotAskedAboutTwice(t *testing.T) {
 	d.mentions(report.Get("output").Str, "Committed, with reservations", "`"+suite+"`: failed")
 	d.delivered(report, append([]string{"calc.py"}, liteFiles...)...)
 }
+
+func TestADefectWithoutItsCommandGoesBackToQA(t *testing.T) {
+	d := newRepository(t)
+	vague := llmtest.Finding("P3", "half(1) gives 0")
+	whole := vague
+	whole.Detect, whole.PassWhen = `python3 -B -c 'import half; print(half.half(1))'`, "prints 0.5"
+	roles := liteStaff()
+	roles[tester] = turns(llmtest.Verdict("pass", vague), llmtest.Verdict("pass", whole))
+	d.hire(roles)
+	d.mentions(d.git("show", d.delivered(d.deliver(0), liteFiles...)), "+Passes when: prints 0.5")
+}
+
+func TestTheFullPlanOfANewProjectIsCheckedAndItsScaffoldStaysProved(t *testing.T) {
+	d := newRepository(t)
+	idle := task("Double", "double", 1)
+	idle["checks"] = []string{"true"}
+	plan := func(first llmtest.Args) llmtest.Script {
+		return submits(llmtest.Args{"tasks": []any{first, task("Halve", "half", 2)}})
+	}
+	roles := liteStaff()
+	roles[triager], roles[planner] = triage("full", "newProject", true), mends(plan(idle), plan(task("Double", "double", 1)))
+	roles["You write requirements"] = submits(llmtest.Args{"goal": "Two more sums.", "criteria": criteria})
+	roles["You are the architect"] = turns(writeFile("AGENTS.md", "A module each.\n"), llmtest.Say("# Architecture"))
+	roles["You are the engineering lead"] = turns(llmtest.Verdict("pass"))
+	d.hire(roles)
+	d.deliver(0).has(want{"plan:rounds.0.findings.#.criterion": `["Task 1 has a check that cannot fail."]`, "architecture:assurance": `"checks passed"`})
+}

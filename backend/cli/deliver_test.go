@@ -202,6 +202,7 @@ func TestAFullDeliveryMakesOneCommitAndLeavesADirtyCheckoutAsItWas(t *testing.T)
 	d.same("calls before the questions", len(d.model.Requests()), 1)
 	report := d.answer(0, "reply", "--note", "Yes, down.").has(want{
 		"output": "~**Delivered** (full)", "qa:rounds.#.verdict": `["pass"]`, "verify:assurance": `"checks passed"`,
+		"qa:assurance": `"checks passed"`, "develop[0]/task:assurance": `"checks passed"`, "develop[0]/task:checkedBy": `"Check what will be committed"`,
 		"develop[0]/task:title": `"T1: Double"`, "qa:task.criteria": `["AC1: double(2) is 4", "AC2: half(4) is 2"]`,
 	})
 	branch := d.delivered(report, slices.Insert(slices.Clone(liteFiles), 1, "DOC architecture.md", "DOC design.md")...)

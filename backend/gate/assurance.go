@@ -39,3 +39,12 @@ func AssuranceOf(rounds []workflow.Round, overridden bool, hash string) Assuranc
 		return Unchecked
 	}
 }
+
+// Repeats reports whether one step's last round has passed all the commands of another's, none with fewer tests.
+func Repeats(later, earlier []workflow.Round) bool {
+	return !slices.ContainsFunc(earlier[len(earlier)-1].Checks, func(old workflow.CheckResult) bool {
+		return !isOfAnswer(old) && !slices.ContainsFunc(later[len(later)-1].Checks, func(check workflow.CheckResult) bool {
+			return check.Run == old.Run && check.Passed && check.Tests >= old.Tests
+		})
+	})
+}

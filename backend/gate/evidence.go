@@ -37,7 +37,7 @@ func (p *passage) examine(ctx context.Context, round workflow.Round) (workflow.R
 	if err == nil && len(checks) > 0 {
 		err = p.lookAtProtected(ctx, touched)
 	}
-	round.Checks, round.Findings = checks, slices.Concat(touched.findings(), checkFindings(checks), round.Findings)
+	round.Checks, round.Findings = rechecked(round.Checks, checks), slices.Concat(touched.findings(), checkFindings(checks), round.Findings)
 	return round, err
 }
 
@@ -58,7 +58,7 @@ func (p *passage) refresh(ctx context.Context, round workflow.Round) (workflow.R
 }
 
 func (p *passage) stale(ctx context.Context, round workflow.Round) (bool, error) {
-	if len(round.Checks) == 0 || round.Checks[0].Hash == "" && round.Checks[0].Run == faultsCheck {
+	if len(round.Checks) == 0 || isOfAnswer(round.Checks[0]) {
 		return false, nil
 	}
 	hash, err := snapshot(ctx, p.Workspace)
@@ -102,7 +102,7 @@ func (p *passage) recheck(ctx context.Context) error {
 	}
 	findings := checkFindings(checks)
 	if len(findings) == 0 {
-		p.last().Checks = checks
+		p.last().Checks = rechecked(p.last().Checks, checks)
 		return p.save()
 	}
 	// What others have done to the workspace since the pass is not this worker's doing.

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -211,4 +212,16 @@ func TestALargeBaselineIsSavedOnceAndStillProtects(t *testing.T) {
 	require.ErrorContains(t, err, "rejected")
 	r.Answer = nil
 	assert.Equal(t, "7.test was changed\n"+protectedPrompt, r.asks().Findings[0].Evidence)
+}
+
+func TestWhatWasFoundOfTheAnswerOutlivesASecondRunOfTheChecks(t *testing.T) {
+	f := newFolder(t)
+	r := newRig(t, say("Done.")).reviewedBy(f.edits(pass, "note", "by the reviewer")).in(f, "true")
+	r.Faults = func(context.Context, workflow.Value) ([]string, error) { return nil, nil }
+	r.succeeds()
+	f.write("note", "by a person")
+	r.succeeds()
+	checks := r.state().Rounds[0].Checks
+	require.Len(t, checks, 2)
+	assert.Equal(t, []any{faultsCheck, ChecksPassed}, []any{checks[1].Run, r.assuranceNow()})
 }

@@ -25,3 +25,13 @@ func (p *passage) lookAtAnswer(ctx context.Context, round workflow.Round, output
 	round.Checks = append(round.Checks, workflow.CheckResult{Run: faultsCheck, Passed: len(faults) == 0, ExitCode: min(len(faults), 1), Output: strings.Join(faults, "\n")})
 	return round, err
 }
+
+// rechecked gives a round's results with those of the commands renewed. What was found of the answer stands.
+func rechecked(old, commands []workflow.CheckResult) []workflow.CheckResult {
+	if last := len(old) - 1; last >= 0 && isOfAnswer(old[last]) {
+		return append(commands, old[last])
+	}
+	return commands
+}
+
+func isOfAnswer(check workflow.CheckResult) bool { return check.Hash == "" && check.Run == faultsCheck }

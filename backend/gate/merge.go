@@ -51,7 +51,7 @@ func (p *passage) merge(ctx context.Context) (landed bool, err error) {
 		return false, p.save()
 	}
 	if len(round.Checks) > 0 {
-		p.last().Checks = round.Checks
+		p.last().Checks = rechecked(p.last().Checks, round.Checks)
 	}
 	if err := p.save(); err != nil {
 		return false, err

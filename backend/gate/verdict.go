@@ -21,10 +21,15 @@ type verdict struct {
 }
 
 // verdictSubmit is how a reviewer answers. shown gives all that it has read of others' words.
-func verdictSubmit(canDetect bool, shown func() (string, error)) *agent.Submit {
-	encode := func(v verdict, err error) (workflow.Value, error) { return workflow.ValueOf(v), err }
+func (g *Gate) verdictSubmit(shown func() (string, error)) *agent.Submit {
+	encode := func(v verdict, err error) (workflow.Value, error) {
+		if err == nil && g.Reproduce && slices.ContainsFunc(v.Findings, lacksReproduction) {
+			err = errors.New(`give the same findings again, each with its steps as "evidence", a "detect" command and "passWhen"`)
+		}
+		return workflow.ValueOf(v), err
+	}
 	return &agent.Submit{
-		Tool:           llm.Tool{Name: verdictTool, Description: submitVerdictPrompt, Parameters: verdictParameters(canDetect)},
+		Tool:           llm.Tool{Name: verdictTool, Description: submitVerdictPrompt, Parameters: g.verdictParameters()},
 		Repairs:        1,
 		RepairsSilence: true,
 		FromCall:       func(arguments workflow.Value) (workflow.Value, error) { return encode(readVerdict(arguments)) },
@@ -38,16 +43,23 @@ func verdictSubmit(canDetect bool, shown func() (string, error)) *agent.Submit {
 	}
 }
 
-func verdictParameters(canDetect bool) workflow.Value {
-	var detect string
-	if canDetect {
+func lacksReproduction(finding workflow.Finding) bool {
+	return slices.ContainsFunc([]string{finding.Evidence, finding.Detect, finding.PassWhen}, func(text string) bool { return strings.TrimSpace(text) == "" })
+}
+
+func (g *Gate) verdictParameters() workflow.Value {
+	var detect, required string
+	if g.Reproduce {
+		required = `,"detect","passWhen"`
+	}
+	if g.Reproduce || g.DetectPolicy != nil {
 		detect = fmt.Sprintf(`,"detect":{"type":"string","description":%s},"passWhen":{"type":"string","description":%s}`,
 			workflow.ValueOf(detectPrompt), workflow.ValueOf(passWhenPrompt))
 	}
 	// The verdict comes last, so that a model has given its reasons before it decides.
 	return workflow.Value(`{"type":"object","required":["summary","findings","verdict"],"properties":{` +
 		`"summary":{"type":"string"},` +
-		`"findings":{"type":"array","items":{"type":"object","required":["severity","criterion","evidence"],"properties":{` +
+		`"findings":{"type":"array","items":{"type":"object","required":["severity","criterion","evidence"` + required + `],"properties":{` +
 		`"id":{"type":"string"},"severity":{"type":"string","enum":["P0","P1","P2","P3"]},` +
 		`"criterion":{"type":"string"},"evidence":{"type":"string"}` + detect + `}}},` +
 		`"verdict":{"type":"string","enum":["pass","rework"]}}}`)

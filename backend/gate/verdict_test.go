@@ -98,3 +98,27 @@ func TestEvidenceSurvivesWordForWordWhateverItHolds(t *testing.T) {
 		assert.Equal(t, evidence, found.Findings[0].Evidence)
 	})
 }
+
+func TestAFindingThatCannotBeReproducedIsRefusedWhereThatIsAsked(t *testing.T) {
+	whole := fault("Run it with -1.")
+	whole.Detect, whole.PassWhen = "./double -1", "prints -2"
+	for name, lack := range map[string]func(*workflow.Finding){
+		"steps":    func(f *workflow.Finding) { f.Evidence = "" },
+		"detect":   func(f *workflow.Finding) { f.Detect = " " },
+		"passWhen": func(f *workflow.Finding) { f.PassWhen = "" },
+	} {
+		t.Run(name, func(t *testing.T) {
+			partial := whole
+			lack(&partial)
+			r := newRig(t, say("draft"), say("mended")).reviewedBy(rework(partial), rework(whole), pass)
+			r.Reproduce = true
+			r.succeeds()
+			found := r.state().Rounds[0].Findings[0]
+			require.Equal(t, []string{whole.Evidence, whole.Detect, whole.PassWhen}, []string{found.Evidence, found.Detect, found.PassWhen})
+
+			r = newRig(t, say("draft")).reviewedBy(rework(partial), rework(partial))
+			r.Reproduce = true
+			r.fails(workflow.GateFailure, "passWhen")
+		})
+	}
+}

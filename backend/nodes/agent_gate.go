@@ -117,7 +117,7 @@ func (w *work) worker(ctx context.Context, role workflow.Role) (*agent.Agent, er
 
 func (w *work) addReviewer(ctx context.Context, passage *gate.Gate, role workflow.Role) error {
 	seated, err := w.agent(ctx, role)
-	passage.ReviewerRanWith, passage.ReviewTimeout = w.ranWith(role), role.Timeout.Span()
+	passage.ReviewerRanWith, passage.ReviewTimeout, passage.Reproduce = w.ranWith(role), role.Timeout.Span(), w.Node.Review.Reproduce
 	passage.Reviewer = func(round int) *agent.Agent { return seated("review " + strconv.Itoa(round+1)) }
 	if role.Tools.RunsCommands() {
 		passage.DetectPolicy = new(w.policy(role))

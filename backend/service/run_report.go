@@ -1,7 +1,9 @@
 package service
 
 import (
+	"cmp"
 	"errors"
+	"slices"
 	"strconv"
 	"sync"
 
@@ -29,7 +31,7 @@ func (r *Runs) Report(id string) (Report, error) {
 		graph, _ := workflow.SplitPath(step.Path)
 		stored[step.Path], begun[graph] = &steps[i], true
 	}
-	report, content := Report{detail, make([]workflow.Step, 0, len(steps))}, r.contentOf(run)
+	report, now := Report{detail, make([]workflow.Step, 0, len(steps))}, r.presentOf(run)
 	var list func(graphPath string, graph []workflow.Node)
 	list = func(graphPath string, graph []workflow.Node) {
 		for i := 0; i < len(graph) && begun[graphPath]; i++ {
@@ -40,7 +42,7 @@ func (r *Runs) Report(id string) (Report, error) {
 			case step == nil:
 				report.Steps = append(report.Steps, pending(path, node))
 			default:
-				report.Steps = append(report.Steps, r.entryOf(run, step, content))
+				report.Steps = append(report.Steps, r.entryOf(run, step, now))
 				if node.Kind == "team" {
 					for _, attempt := range nodes.BoardOf(step.State).Attempts {
 						if task := stored[attempt.Path(path)]; task != nil {
@@ -65,7 +67,7 @@ func pending(path string, node *workflow.Node) workflow.Step {
 }
 
 // entryOf is a stored step as a report has it.
-func (c *core) entryOf(run *store.Run, stored *store.Step, content func() string) workflow.Step {
+func (c *core) entryOf(run *store.Run, stored *store.Step, now present) workflow.Step {
 	step := stored.Step
 	step.Rounds = orEmpty(step.Rounds)
 	if step.Status != workflow.Running {
@@ -75,25 +77,46 @@ func (c *core) entryOf(run *store.Run, stored *store.Step, content func() string
 		step.File = c.db.SavedFile(run, step.File)
 	}
 	if step.RanWith != nil && step.Status == workflow.Succeeded {
-		assurance := gate.AssuranceOf(step.Rounds, step.Overridden, "")
-		if assurance == gate.ChecksPassed {
-			assurance = gate.AssuranceOf(step.Rounds, step.Overridden, content())
-		}
-		step.Assurance = string(assurance)
+		step.Assurance, step.CheckedBy = now.assure(step)
 	}
 	return step
 }
 
-// contentOf names the workspace's content as it is now, and looks only if asked. Evidence about a
-// workspace that cannot be read is stale.
-func (c *core) contentOf(run *store.Run) func() string {
-	return sync.OnceValue(func() string {
+// present is a run's workspace as it is now. It is looked at only if asked.
+type present struct {
+	content func() string
+	// proved lists the steps whose checks have passed on that content.
+	proved func() []store.Step
+}
+
+func (c *core) presentOf(run *store.Run) present {
+	content := sync.OnceValue(func() string {
 		hash, err := c.contentNow(run)
 		if err != nil {
-			return "unreadable"
+			return "unreadable" // So all evidence is stale.
 		}
 		return hash
 	})
+	return present{content, sync.OnceValue(func() []store.Step {
+		steps, _ := c.db.StepsOf(run, workflow.Succeeded, "agent", "team") // Without them, what is stale stays so.
+		return slices.DeleteFunc(steps, func(step store.Step) bool {
+			return gate.AssuranceOf(step.Rounds, step.Overridden, content()) != gate.ChecksPassed
+		})
+	})}
+}
+
+// assure does not call checks stale that another step has passed again on the present content, and names that step.
+func (p present) assure(step workflow.Step) (assurance, checkedBy string) {
+	found := gate.AssuranceOf(step.Rounds, step.Overridden, "")
+	if found != gate.ChecksPassed || gate.AssuranceOf(step.Rounds, step.Overridden, p.content()) == found {
+		return string(found), ""
+	}
+	for _, other := range p.proved() {
+		if gate.Repeats(other.Rounds, step.Rounds) {
+			return string(found), cmp.Or(other.Title, other.Path)
+		}
+	}
+	return string(gate.Stale), ""
 }
 
 // Assurances says what stands behind each agent step that has succeeded.
@@ -103,8 +126,9 @@ func (r *Runs) Assurances(id string) ([]StepAssurance, error) {
 		return nil, err
 	}
 	steps, err := r.db.StepsOf(run, workflow.Succeeded, "agent", "team")
-	content := r.contentOf(run)
+	now := r.presentOf(run)
 	return listOf(steps, func(step store.Step) StepAssurance {
-		return StepAssurance{step.Path, r.entryOf(run, &step, content).Assurance}
+		entry := r.entryOf(run, &step, now)
+		return StepAssurance{step.Path, entry.Assurance, entry.CheckedBy}
 	}), err
 }

@@ -93,7 +93,7 @@ func (r *Runs) Step(id, path string) (StepDetail, error) {
 	} else if err != nil {
 		return StepDetail{}, err
 	}
-	detail := StepDetail{Step: r.entryOf(run, stored, r.contentOf(run))}
+	detail := StepDetail{Step: r.entryOf(run, stored, r.presentOf(run))}
 	undone, err := r.db.Undone(run)
 	if detail.Undone = slices.Contains(undone, path); err == nil && !stored.StartedAt.IsZero() && !at.task {
 		detail.Input, err = r.inputOf(run, at.graph, path)

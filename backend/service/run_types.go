@@ -199,6 +199,7 @@ type StepAssurance struct {
 	Path string `json:"path"`
 	// Assurance is "checks passed", "reviewed only", "overridden", "unchecked" or "stale".
 	Assurance string `json:"assurance"`
+	CheckedBy string `json:"checkedBy,omitempty"`
 }
 
 // ResumeRequest continues a run as a new one.

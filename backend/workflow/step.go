@@ -24,6 +24,8 @@ type Step struct {
 	CostUSD   *float64  `json:"costUsd"`
 	// Assurance says what stands behind an agent's finished work, as the workspace is when the record is read.
 	Assurance string `json:"assurance,omitempty"`
+	// CheckedBy names the step that passed this one's checks again, where only its results are of the workspace as it is.
+	CheckedBy string `json:"checkedBy,omitempty"`
 	Detail
 }
 

@@ -404,7 +404,11 @@ nodes:
     faults: |-
       [
         ...nodes.requirements.criteria.map((_, i) => !input.tasks.some((task) => task.criteria.includes(i + 1)) && `No task meets criterion ${i + 1}.`),
-        ...input.tasks.map((task, i) => task.after?.some((number) => number > i) && `Task ${i + 1} can come only after earlier tasks.`),
+        ...input.tasks.flatMap((task, i) => [
+          task.after?.some((number) => number > i) && `Task ${i + 1} can come only after earlier tasks.`,
+          task.files.some((file) => /^(\/|~|\.\.\/)/.test(file)) && `Task ${i + 1} must name its files from the repository's folder.`,
+          task.checks.some((run) => /(^|\|\||;)\s*(true|:|exit 0|echo [^|&;]*)\s*$/.test(run)) && `Task ${i + 1} has a check that cannot fail.`,
+        ]),
       ]
     review:
       role: lead
@@ -432,7 +436,8 @@ nodes:
         // What failed before the work is for the tasks together to mend.
         checks: withOwn(project.filter(({ passed }) => passed), task.checks),
       }))
-      return { criteria, tasks, checks: withOwn(project, planned.flatMap((task) => task.checks)) }
+      const scaffold = steps.architecture.rounds.at(-1)?.checks.map(({ run }) => run) ?? []
+      return { criteria, tasks, checks: withOwn(project, [...scaffold, ...planned.flatMap((task) => task.checks)]) }
 
   - id: building
     kind: note
@@ -500,6 +505,7 @@ nodes:
     review:
       role: tester
       criteria: "{{ nodes.work.criteria }}"
+      reproduce: true
     maxRework: 2
 
   - id: acceptance

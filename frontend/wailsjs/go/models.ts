@@ -767,6 +767,7 @@ export namespace service {
 	export interface StepAssurance {
 	    path: string;
 	    assurance: string;
+	    checkedBy?: string;
 	}
 	
 	export interface StepDetail {
@@ -784,6 +785,7 @@ export namespace service {
 	    usage: workflow.Usage;
 	    costUsd?: number;
 	    assurance?: string;
+	    checkedBy?: string;
 	    ranWith?: workflow.RanWith;
 	    rounds: workflow.Round[];
 	    overridden: boolean;
@@ -936,6 +938,8 @@ export namespace service {
 	    pays?: boolean;
 	    writes?: boolean;
 	    sends?: boolean;
+	    repeats?: boolean;
+	    rounds?: number;
 	    usage: workflow.Usage;
 	    costUsd?: number;
 	}
@@ -1145,6 +1149,7 @@ export namespace workflow {
 	    role: string;
 	    criteria?: string[];
 	    criteriaFrom?: string;
+	    reproduce?: boolean;
 	}
 	export interface Node {
 	    id: string;
@@ -1319,6 +1324,7 @@ export namespace workflow {
 	    usage: Usage;
 	    costUsd?: number;
 	    assurance?: string;
+	    checkedBy?: string;
 	    ranWith?: RanWith;
 	    rounds: Round[];
 	    overridden: boolean;

@@ -2,7 +2,7 @@ import { useQuery } from '@tanstack/react-query'
 import { Roles, type workflow } from '@/api'
 import { AgentIsolation } from '@/deliver/fields'
 import { t } from '@/i18n'
-import { Field, Input, ModelPicker, NumberInput, RolePicker } from '@/ui'
+import { Field, Input, ModelPicker, NumberInput, RolePicker, Switch } from '@/ui'
 import { useCast, useDocument } from '../editing/context'
 import { isGated } from '../graph/geometry'
 import { patched } from '../graph/nodes'
@@ -211,6 +211,14 @@ function Review() {
             onChange={(criteria) => change({ criteria })}
           />
         )
+      )}
+      {review && (
+        <Switch
+          label={t('Findings must be reproducible')}
+          hint={t('Each gives its steps, a command that detects it, and when that passes.')}
+          checked={review.reproduce ?? false}
+          onChange={(reproduce) => change({ reproduce })}
+        />
       )}
     </>
   )

@@ -1,4 +1,5 @@
 import { ClockAlert, Eye, type LucideIcon, ShieldCheck, ShieldOff, UserCheck } from 'lucide-react'
+import type { service } from '@/api'
 import { t } from '@/i18n'
 import { Badge, type Tone } from '@/ui'
 
@@ -45,14 +46,18 @@ export function assuranceLook(assurance: string): { label: string; meaning: stri
   }
 }
 
-export function Assurance({ assurance }: { assurance: string }) {
+export function Assurance({ assurance, checkedBy }: service.StepAssurance) {
   const { label, meaning, icon, tone } = assuranceLook(assurance)
   return (
     <div className="flex flex-col items-start gap-1">
       <Badge tone={tone} icon={icon}>
         {label}
       </Badge>
-      <p className="text-muted">{meaning}</p>
+      <p className="text-muted">
+        {checkedBy
+          ? t('Troupe ran its checks again in “{{step}}”, on the files as they are now.', { step: checkedBy })
+          : meaning}
+      </p>
     </div>
   )
 }

@@ -1,5 +1,5 @@
 import { CircleAlert, CircleCheck, ClockAlert, Undo2 } from 'lucide-react'
-import type { workflow } from '@/api'
+import type { service, workflow } from '@/api'
 import { plural, roleLabel, t } from '@/i18n'
 import { Badge, Markdown } from '@/ui'
 import { RanWith } from '../inspector/RanWith'
@@ -12,15 +12,16 @@ import { Findings } from './Findings'
 interface Props {
   run: string
   rounds: workflow.Round[]
-  assurance?: string
+  assurance?: service.StepAssurance
 }
 
 /** Each pass through a step's gate, the latest first. */
 export function Rounds({ run, rounds, assurance }: Props) {
   const last = rounds.at(-1)
+  const stale = assurance?.assurance === 'stale'
   const freshnessOf = (check: workflow.CheckResult): Freshness => {
-    if (assurance === 'stale' || check.hash !== last?.checks?.[0]?.hash) return 'stale'
-    return assurance === 'checks passed' ? 'current' : 'unknown'
+    if (stale || check.hash !== last?.checks?.[0]?.hash) return 'stale'
+    return assurance?.assurance === 'checks passed' && !assurance.checkedBy ? 'current' : 'unknown'
   }
   const folds = rounds.map((round, index) => (
     <section key={index} aria-label={t('Round {{n}}', { n: index + 1 })} className="border-b px-4 py-3">
@@ -32,7 +33,7 @@ export function Rounds({ run, rounds, assurance }: Props) {
             <span className="flex-1 text-xs">
               {round.findings?.length > 0 && plural(round.findings.length, '{{count}} finding', '{{count}} findings')}
             </span>
-            <Verdict verdict={round.verdict} stale={round === last && assurance === 'stale'} />
+            <Verdict verdict={round.verdict} stale={round === last && stale} />
           </>
         }
       >
@@ -44,7 +45,7 @@ export function Rounds({ run, rounds, assurance }: Props) {
     <div>
       {assurance && (
         <div className="border-b p-4">
-          <Assurance assurance={assurance} />
+          <Assurance {...assurance} />
         </div>
       )}
       {folds.reverse()}

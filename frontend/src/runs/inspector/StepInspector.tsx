@@ -60,7 +60,7 @@ function StepTabs({ run, step, onChanged }: Props) {
   const [tab, setTab] = useState(speaks && step.status === 'running' ? 'transcript' : 'overview')
   const assurance = useAssurances(run, [step.status, rounds.length, step.undone], speaks).data?.find(
     ({ path }) => path === step.path,
-  )?.assurance
+  )
   const tabs = [
     { value: 'overview', label: t('Overview') },
     speaks && { value: 'transcript', label: t('Transcript') },

@@ -21,7 +21,7 @@ import { Waiting } from './Waiting'
 interface Props {
   run: service.RunDetail
   step: service.StepDetail
-  assurance?: string
+  assurance?: service.StepAssurance
 }
 
 export function StepOverview({ run, step, assurance }: Props) {
@@ -71,7 +71,7 @@ export function StepOverview({ run, step, assurance }: Props) {
       )}
       {assurance && (
         <Section title={t('What stands behind the work')}>
-          <Assurance assurance={assurance} />
+          <Assurance {...assurance} />
         </Section>
       )}
       {answer && (

@@ -12,8 +12,6 @@ export function Plan(arg1:service.TrialRequest):Promise<service.TrialPlan>;
 
 export function Prompt(arg1:string,arg2:string):Promise<service.Prompt>;
 
-export function Renamed(arg1:string,arg2:string,arg3:string):Promise<void>;
-
 export function Say(arg1:service.RoleChat):Promise<service.RoleReply>;
 
 export function Saying(arg1:string):Promise<string>;

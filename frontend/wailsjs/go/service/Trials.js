@@ -22,10 +22,6 @@ export function Prompt(arg1, arg2) {
   return window['go']['service']['Trials']['Prompt'](arg1, arg2);
 }
 
-export function Renamed(arg1, arg2, arg3) {
-  return window['go']['service']['Trials']['Renamed'](arg1, arg2, arg3);
-}
-
 export function Say(arg1) {
   return window['go']['service']['Trials']['Say'](arg1);
 }

@@ -19,6 +19,8 @@ export function Export(arg1:string):Promise<service.Exported>;
 
 export function FitNodes(arg1:workflow.Document,arg2:workflow.Document):Promise<workflow.Document>;
 
+export function FollowWires(arg1:workflow.Document,arg2:workflow.Document):Promise<workflow.Document>;
+
 export function Get(arg1:string):Promise<service.Workflow>;
 
 export function Import(arg1:service.ImportRequest):Promise<service.Imported>;

@@ -34,6 +34,10 @@ export function FitNodes(arg1, arg2) {
   return window['go']['service']['Workflows']['FitNodes'](arg1, arg2);
 }
 
+export function FollowWires(arg1, arg2) {
+  return window['go']['service']['Workflows']['FollowWires'](arg1, arg2);
+}
+
 export function Get(arg1) {
   return window['go']['service']['Workflows']['Get'](arg1);
 }
