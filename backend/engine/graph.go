@@ -72,6 +72,10 @@ func (g *graph) consider(i int) {
 	case ruled.status == workflow.Running:
 		s.begin()
 	default:
+		// It is never called, so nothing fills its title in.
+		if ruled.status == workflow.Blocked && s.node.Title != "" {
+			s.Title = s.node.Caption()
+		}
 		s.settle(ruled.status, nil)
 	}
 }

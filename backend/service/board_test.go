@@ -197,3 +197,23 @@ func TestADefectStaysACardOnceItsBranchIsDecided(t *testing.T) {
 	must(d.Branches.Keep(run.ID))
 	assert.Len(t, d.ledger(BoardQuery{})[CardBacklog], 1)
 }
+
+func TestABlockedStepsCardHasItsTitle(t *testing.T) {
+	d := newBoardDesk(t)
+	d.run(d.add("Chain", `nodes:
+	- {id: fails, kind: code, code: throw 1}
+	- {id: qa, title: "QA: {{ input }}", kind: agent, prompt: Go., dependsOn: [fails]}
+	- {id: accept, title: Acceptance, kind: agent, prompt: Go., dependsOn: [qa]}`))
+	assert.ElementsMatch(t, []string{"QA: …", "Acceptance"}, d.ledger(BoardQuery{})[CardStopped])
+}
+
+func TestATrialsStepsAreCardsOnlyOfItsOwnRun(t *testing.T) {
+	d := newBoardDesk(t)
+	id := d.add("One", "nodes: [{id: a, kind: agent, prompt: Go.}]")
+	trial := d.try(id, "only", "a")
+	assert.Empty(t, d.ledger(BoardQuery{}))
+	assert.Empty(t, d.ledger(BoardQuery{Workflow: "One"}))
+	assert.Equal(t, map[string][]string{CardDone: {"a"}}, d.ledger(BoardQuery{Run: trial.ID}))
+	d.run(id)
+	assert.Equal(t, 1, must(d.Board.List(BoardQuery{State: CardDone}))[0].Total)
+}
