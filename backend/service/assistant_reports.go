@@ -8,6 +8,7 @@ import (
 	"troupe/backend/agent"
 	"troupe/backend/llm"
 	"troupe/backend/store"
+	"troupe/backend/workflow"
 )
 
 // listen has runs and teams report back from now on, whichever process they end in. Nothing calls a model meanwhile.
@@ -46,13 +47,23 @@ func (a *Assistant) deliver() {
 	for _, chat := range slices.Compact(chats) {
 		if a.turnOf(chat) == nil && a.life.Err() == nil {
 			_ = a.begin(chat, func(turn *chatTurn) (bool, error) {
-				if agent.StandingOf(turn.entries).Open {
+				if turn.reviveTeam(); agent.StandingOf(turn.entries).Open {
 					return false, nil
 				}
 				err := turn.prompt("", "")
 				return len(turn.unsaved.Reported)+len(turn.unsaved.Read) > 0, err
 			})
 		}
+	}
+}
+
+// reviveTeam sets a team that was cut off going again, on what its request has left.
+// If that takes a person's yes, or fails, the conversation is told of the interruption instead.
+func (t *chatTurn) reviveTeam() {
+	news, _ := t.db.ChatNews()
+	crew, _ := t.db.ChatTeam(t.chat.ID)
+	if slices.ContainsFunc(news, func(run store.ChatRun) bool { return run.Run == crew && run.Status == workflow.Interrupted }) {
+		_, _ = (&caller{Services: t.services, ctx: t.life, chat: t.chat}).assign(assignment{})
 	}
 }
 

@@ -22,6 +22,23 @@ type led struct {
 	board *team.Board
 	// halted are the tasks that a person cut short by stopping that run. Waking the team must not take them up again.
 	halted []string
+	// hasMail is set if a member has mail to read.
+	hasMail bool
+}
+
+// hasWork reports whether waking the team would set any member going.
+func (l led) hasWork() bool { return l.hasMail || len(l.board.Unfinished()) > 0 }
+
+// sinceRest cuts a line of runs short for a conversation's team, which takes nothing over from before it last went to rest.
+func sinceRest(snapshot *workflow.Snapshot, line []store.Run) []store.Run {
+	if rested := slices.IndexFunc(line, func(run store.Run) bool { return run.Status == workflow.Succeeded }); rested >= 0 && holdsLed(snapshot) {
+		return line[:rested+1]
+	}
+	return line
+}
+
+func holdsLed(snapshot *workflow.Snapshot) bool {
+	return slices.ContainsFunc(snapshot.Document.Nodes, func(node workflow.Node) bool { return nodes.LedFromOutside(&node) })
 }
 
 func (c *core) isLed(id string) (bool, error) {
@@ -30,7 +47,7 @@ func (c *core) isLed(id string) (bool, error) {
 		return false, err
 	}
 	snapshot, err := c.db.Snapshot(run)
-	return err == nil && slices.ContainsFunc(snapshot.Document.Nodes, func(node workflow.Node) bool { return nodes.LedFromOutside(&node) }), err
+	return err == nil && holdsLed(snapshot), err
 }
 
 func (c *core) isDisbanded(seat *team.Seat) bool {
@@ -66,16 +83,11 @@ func (c *core) findLed(id string, rules team.Rules) (found led, err error) {
 	}
 	// The mail is read first, so that an order which is taken meanwhile is on the board.
 	unread, unreadErr := c.db.Post(found.run, ledTeam).Unread()
-	line, lineErr := c.lineOf(found.run.ID)
-	for i := range line {
-		if step, err := c.db.Step(&line[i], ledTeam); err == nil && step.State != nil {
-			found.board = nodes.BoardOf(step.State)
-			break
-		} else if err != nil && !errors.Is(err, store.ErrNotFound) {
-			return found, err
-		}
+	if found.board, err = c.lastBoard(found.run); err != nil {
+		return found, err
 	}
-	found.board.ObeyMail(rules, unread)
+	_, letters := found.board.ObeyMail(rules, unread)
+	found.hasMail = slices.ContainsFunc(append(unread, letters...), func(mail team.Mail) bool { return found.board.Member(mail.To) != nil })
 	if found.run.Status == workflow.Cancelled {
 		for _, task := range found.board.Unfinished() {
 			// One that was done already is only refused.
@@ -84,7 +96,23 @@ func (c *core) findLed(id string, rules team.Rules) (found led, err error) {
 			}
 		}
 	}
-	return found, errors.Join(unreadErr, lineErr)
+	return found, unreadErr
+}
+
+// lastBoard looks in earlier runs too, since one may have ended before its team began.
+func (c *core) lastBoard(run *store.Run) (*team.Board, error) {
+	step, err := c.db.Step(run, ledTeam)
+	if err == nil && step.State != nil {
+		return nodes.BoardOf(step.State), nil
+	}
+	if err == nil || errors.Is(err, store.ErrNotFound) {
+		if run, err = c.db.Run(run.ResumedFrom); err == nil {
+			return c.lastBoard(run)
+		} else if errors.Is(err, store.ErrNotFound) {
+			err = nil
+		}
+	}
+	return &team.Board{}, err
 }
 
 // errand is an order on its way to a conversation's team.
@@ -124,6 +152,9 @@ func (c *core) reach(to led, e errand) (string, error) {
 		unread, err := c.db.Post(run, ledTeam).Unread()
 		if err != nil || posted && !slices.ContainsFunc(unread, func(each team.Mail) bool { return each.ID == mail.ID }) {
 			return run.ID, err
+		}
+		if run.Status == workflow.Cancelled && (run.ID != to.run.ID || to.run.Status != workflow.Cancelled) {
+			return "", refuse(Conflict, "The team has just been stopped.")
 		}
 		if run.Status != workflow.Running {
 			to.run = run

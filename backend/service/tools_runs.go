@@ -287,6 +287,8 @@ func nextFor(run RunSummary, ofTeam bool) string {
 		return "it is still going; team_get_run follows it."
 	case run.Status == workflow.Waiting:
 		return "only the user can answer, in Troupe's Inbox."
+	case ofTeam && run.Status == workflow.Interrupted:
+		return "its work was cut off; team_assign with no arguments sets it going again."
 	case ofTeam:
 		return "the team rests, at no cost, until team_assign wakes it."
 	case run.Status == workflow.Succeeded:

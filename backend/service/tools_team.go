@@ -19,7 +19,7 @@ type assignment struct {
 	Tasks   []struct {
 		ID, Title, Instructions, Assignee, Reviewer string
 		DependsOn                                   []string
-		Criteria                                    textLines
+		Criteria, Checks                            textLines
 		KeepContext                                 bool
 	}
 	Reassign         []team.Reassignment
@@ -42,13 +42,13 @@ func (c *caller) assign(given assignment) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	order, err := c.orderOf(given, *crew.board, rules)
+	order, err := c.orderOf(given, crew, rules)
 	if err != nil {
 		return "", refuse(Invalid, "Nothing was done. %s", sentence(err.Error()))
 	}
 	latest, unfinished := cmp.Or(crew.run, &store.Run{}), len(crew.board.Unfinished()) > 0
 	adds := len(order.Members)+len(order.Tasks)+len(order.Reassign)+len(order.Letters) > 0
-	if !adds && len(order.Cancel) == 0 && (!unfinished || isLive(latest)) {
+	if !adds && len(order.Cancel) == 0 && (isLive(latest) || !unfinished && latest.Status != workflow.Interrupted) {
 		return roster(crew.board), nil
 	}
 	e := errand{order: order, name: "An MCP client's team", allot: c.allot, begin: func(l launching) error { return c.begin(l, true) }}
@@ -62,7 +62,7 @@ func (c *caller) assign(given assignment) (string, error) {
 		return "", refuse(Invalid, "Nothing was done. %s", sentence(err.Error()))
 	}
 	// Calling work off needs no yes, unless that sets the rest of it going again.
-	if !adds && (isLive(latest) || len(crew.board.Unfinished()) == 0) {
+	if !adds && (isLive(latest) || !crew.hasWork()) {
 		e.order.Seat = nil
 	} else if err := c.permitTeam(e, crew.board, latest); err != nil {
 		return "", err
@@ -108,7 +108,8 @@ func (c *caller) ownTeam(named string, rules team.Rules) (led, error) {
 }
 
 // orderOf gives each new member its model as of now, and the seat the roles that the team uses, as they now are.
-func (c *caller) orderOf(given assignment, board team.Board, rules team.Rules) (team.Order, error) {
+func (c *caller) orderOf(given assignment, crew led, rules team.Rules) (team.Order, error) {
+	board := *crew.board
 	order := team.Order{Seat: &team.Seat{Model: rules.Captain.Model}, Cancel: given.Cancel, Reassign: given.Reassign, Letters: given.Mail}
 	if c.chat != nil {
 		order.Seat.Chat = c.chat.ID
@@ -128,7 +129,7 @@ func (c *caller) orderOf(given assignment, board team.Board, rules team.Rules) (
 	for _, task := range given.Tasks {
 		order.Tasks = append(order.Tasks, team.Task{
 			ID: task.ID, Title: task.Title, Instructions: task.Instructions, Assignee: task.Assignee,
-			DependsOn: task.DependsOn, Reviewer: task.Reviewer, Criteria: task.Criteria, KeepContext: task.KeepContext,
+			DependsOn: task.DependsOn, Reviewer: task.Reviewer, Criteria: task.Criteria, Checks: task.Checks, KeepContext: task.KeepContext,
 		})
 	}
 	used := listOf(board.Members, func(member team.Member) string { return member.Role })
@@ -137,8 +138,13 @@ func (c *caller) orderOf(given assignment, board team.Board, rules team.Rules) (
 			used = append(used, task.Reviewer)
 		}
 	}
-	// A role that has left the library stays as the team had it.
-	for _, role := range slices.Concat(rules.Roles, rules.Seated(board.Seat).Roles) {
+	// A role that has left the library stays as the team had it. So does each while the team is at work:
+	// a task keeps the tools that it began with, and a person must be asked about those.
+	first, then := rules.Roles, rules.Seated(board.Seat).Roles
+	if crew.run != nil && isLive(crew.run) {
+		first, then = then, first
+	}
+	for _, role := range slices.Concat(first, then) {
 		if slices.Contains(used, role.Name) && !slices.ContainsFunc(order.Seat.Roles, func(held workflow.Role) bool { return held.Name == role.Name }) {
 			order.Seat.Roles = append(order.Seat.Roles, role)
 		}
@@ -163,12 +169,18 @@ func (c *caller) teamFolder(given string, latest *store.Run, unfinished bool) (s
 	return folder, err
 }
 
-// permitTeam asks for all that any member may do, since each can wake another by mail.
+// permitTeam asks for all that any member may do, since each can wake another by mail, and for the checks that are still to run.
 func (c *caller) permitTeam(e errand, board *team.Board, latest *store.Run) error {
 	seat := e.order.Seat
 	doc := &workflow.Document{Troupe: workflow.FormatVersion, Name: "The team", Roles: seat.Roles, Nodes: []workflow.Node{{ID: ledTeam, Kind: "output"}}}
 	for i, role := range seat.Roles {
 		doc.Nodes = append(doc.Nodes, workflow.Node{ID: fmt.Sprint("role_", i), Kind: "agent", Role: role.Name, Prompt: "Any task."})
+	}
+	for i, task := range board.Tasks {
+		if len(task.Checks) > 0 && (task.State == team.Open || task.State == team.Running) {
+			checks := listOf(task.Checks, func(command string) workflow.Check { return workflow.Check{Run: command} })
+			doc.Nodes = append(doc.Nodes, workflow.Node{ID: fmt.Sprint("task_", i), Kind: "agent", Model: seat.Model, Prompt: "Any task.", Checks: checks})
+		}
 	}
 	ready, err := c.prepare(doc)
 	if err != nil {
@@ -201,7 +213,8 @@ func describeOrder(order team.Order, board *team.Board) string {
 	}
 	for _, id := range ids {
 		task := board.Task(id)
-		parts = append(parts, strings.Join(append([]string{cmp.Or(task.Assignee, "anyone") + ": " + task.Title, task.Instructions}, task.Criteria...), "\n"))
+		checks := listOf(task.Checks, func(command string) string { return "$ " + command })
+		parts = append(parts, strings.Join(slices.Concat([]string{cmp.Or(task.Assignee, "anyone") + ": " + task.Title, task.Instructions}, task.Criteria, checks), "\n"))
 	}
 	for _, letter := range order.Letters {
 		parts = append(parts, "→ "+letter.To+": "+letter.Text)

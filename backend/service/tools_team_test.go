@@ -172,8 +172,7 @@ func TestAnInterruptedTeamGoesOnAndAStoppedOneDoesNot(t *testing.T) {
 	d.heard(chat, "will report")
 	d = d.restart()
 	d.captain(reporting)
-	d.heard(chat, "interrupted")
-	d.heard(d.order(chat, args{}), "REPORT of DO-slow")
+	d.heard(chat, "REPORT of DO-slow")
 	assert.Equal(t, []int{1, 1}, []int{d.callsAt("quick"), d.heard(chat, "REPORT of DO-quick")})
 
 	d.captain(hanging)

@@ -76,14 +76,15 @@ func (p Post) Clear(recipient string) error {
 	}, RunTopic(p.run))
 }
 
-// inherit gives the team the mail that it had in an earlier run, read or not.
+// inherit gives the team the mail that it had in an earlier run, read or not, but for the orders that it has carried out.
 func (p Post) inherit(earlierRun string) error {
 	if had, err := (Post{p.store, earlierRun, p.team}).list(p.store.reader.Limit(1)); len(had) == 0 {
 		return err
 	}
 	return p.store.write(func(tx *gorm.DB) error {
 		return tx.Exec(`INSERT OR REPLACE INTO mail (run_id, team, id, sender, recipient, at, read, inherited, text)
-			SELECT ?, team, id, sender, recipient, at, read, true, text FROM mail WHERE run_id = ? AND team = ? ORDER BY inherited DESC, rowid`, p.run, earlierRun, p.team).Error
+			SELECT ?, team, id, sender, recipient, at, read, true, text FROM mail
+			WHERE run_id = ? AND team = ? AND NOT (read AND recipient = ?) ORDER BY inherited DESC, rowid`, p.run, earlierRun, p.team, team.Itself).Error
 	}, MailTopic)
 }
 

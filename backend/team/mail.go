@@ -67,6 +67,8 @@ func (b *Board) checkMail(mail Mail) error {
 		return errors.New("mail needs someone else to go to")
 	case strings.TrimSpace(mail.Text) == "" || len(mail.Text) > longestMail:
 		return fmt.Errorf("mail needs a text, of at most %d KB", longestMail>>10)
+	case len(b.Tasks) >= MaxTasks && b.Member(mail.To) != nil && b.WorkOf(mail.To) == nil:
+		return errFull // Waking a member takes one.
 	}
 	return b.checkAssignee(mail.To)
 }

@@ -13,6 +13,8 @@ import (
 // MaxTasks bounds a team's tasks, follow-ups included.
 const MaxTasks = 200
 
+var errFull = fmt.Errorf("a team has at most %d tasks", MaxTasks)
+
 func checkName(what, name string) error {
 	if name == "" || len(name) > 64 || strings.ContainsFunc(name, func(r rune) bool { return !workflow.IsIDRune(r) && r != '-' }) {
 		return fmt.Errorf("%s must be up to 64 letters, digits, _ and -, not %.80q", what, name)
@@ -84,7 +86,7 @@ func (b *Board) AddTask(rules Rules, task Task) error {
 	case b.Task(task.ID) != nil:
 		return fmt.Errorf("there is already a task %s", task.ID)
 	case len(b.Tasks) >= MaxTasks:
-		return fmt.Errorf("a team has at most %d tasks", MaxTasks)
+		return errFull
 	case strings.TrimSpace(task.Instructions) == "":
 		return fmt.Errorf("the task %s needs instructions", task.ID)
 	case unknown >= 0:
@@ -108,7 +110,8 @@ func (b *Board) AddTask(rules Rules, task Task) error {
 	return nil
 }
 
-func (r Rules) mayCheck() bool { return r.MemberTools == workflow.Full }
+// mayCheck holds for a captain who is outside, since a person is asked about each of its checks.
+func (r Rules) mayCheck() bool { return r.outside || r.MemberTools == workflow.Full }
 
 func checkReviewer(rules Rules, name string) error {
 	role, known := rules.Role(name)

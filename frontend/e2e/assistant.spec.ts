@@ -158,7 +158,6 @@ test('a conversation captains a team, across a crash, until it is deleted', asyn
     if (tools.includes('team_assign')) {
       if (last.endsWith('Open a bakery')) return call('team_assign', { members, tasks })
       if (last.includes('I am stuck')) return call('team_assign', { reassign: [{ id: 'name', assignee: 'cy' }] })
-      if (last.includes('Go on')) return call('team_assign', {})
       if (last.includes('Rise early')) return say('Ann has shortened it.')
       return say(last.includes('<report task="sign"') ? 'The sign is ready.' : 'The team is on it.')
     }
@@ -193,12 +192,8 @@ test('a conversation captains a team, across a crash, until it is deleted', asyn
   await panel(page)
     .getByRole('button', { name: /^Open a bakery/ })
     .click()
-  await expect(panel(page).getByRole('log')).toContainText(/Interrupted\s*The team is on it/)
-  await expect(button(panel(page), 'Send')).toBeVisible()
-  await bar.getByRole('link', { name: 'Open team' }).click()
-  await expect(row('Tasks', 'Write a slogan')).toContainText('Stopped')
-  await send(page, 'Go on')
   await expect(panel(page)).toContainText('The sign is ready.')
+  await bar.getByRole('link', { name: 'Open team' }).click()
   await expect(bar).toContainText(/At rest.*3 of 3/)
   await expect(row('Tasks', 'Word the sign')).toContainText('Done')
 
