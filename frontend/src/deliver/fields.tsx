@@ -1,5 +1,5 @@
 import { useDocument, useEditor } from '@/canvas/editing/context'
-import { CodeField, Hint, Main, Section } from '@/canvas/inspector/fields'
+import { Section } from '@/canvas/inspector/fields'
 import { useErrorAt, useNode } from '@/canvas/inspector/subject'
 import { t } from '@/i18n'
 import { Button, Notice, Switch } from '@/ui'
@@ -54,22 +54,5 @@ export function AgentIsolation() {
         </>
       )}
     </Section>
-  )
-}
-
-export function CommitFields() {
-  return (
-    <Main>
-      <BranchNeeded />
-      <CodeField
-        name="message"
-        label={t('Message')}
-        lines={[3, 12]}
-        hint={t('Its first line also names the branch.')}
-      />
-      <Hint>
-        {t('Puts all the run’s work into one commit. You then read the diff, and merge, keep or discard it.')}
-      </Hint>
-    </Main>
   )
 }

@@ -22,10 +22,11 @@ function pathOf(from: Spot, to: Spot): string {
 }
 
 /** A placeholder has no value until a run. */
-const titleOf = ({ title = '', kind }: workflow.Node) => title.replace(/[:：]? ?\{\{.*?\}\}/g, '') || kindOf(kind).label
+const titleOf = ({ title = '', kind }: workflow.Node) =>
+  title.replace(/[:：]? ?\{\{.*?\}\}/g, '') || kindOf(kind).label()
 
 function castOf({ role, review, kind }: workflow.Node): string {
-  if (!role) return kindOf(kind).label
+  if (!role) return kindOf(kind).label()
   if (!review?.role) return roleLabel(role)
   return t('{{role}}, reviewed by {{reviewer}}', { role: roleLabel(role), reviewer: roleLabel(review.role) })
 }

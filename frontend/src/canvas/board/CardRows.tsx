@@ -3,7 +3,7 @@ import type { ReactNode } from 'react'
 import { plural, roleLabel, t } from '@/i18n'
 import { cn, RoleDot } from '@/ui'
 import type { Node } from '../graph/types'
-import type { Summary } from './summary'
+import type { Summary } from '../kinds/kind'
 
 const row = 'flex h-6 shrink-0 items-start gap-1.5 px-3 text-xs leading-5'
 

@@ -7,12 +7,11 @@ import { problemText } from '@/workflows/problems'
 import { CardFrame, LoopFrame, NoteFrame } from '../board/Card'
 import { GateRow, RoleRow, TextRow } from '../board/CardRows'
 import type { FlowNode } from '../board/elements'
-import { summaryOf } from '../board/summary'
 import { TeamRow } from '../board/TeamRow'
 import { isGated } from '../graph/geometry'
 import { callsModels } from '../graph/nodes'
 import type { Problem, Role } from '../graph/types'
-import { kindOf } from '../kinds'
+import { kindOf, summaryOf } from '../kinds'
 import { TrialFoot, useTrialOutline } from '../trial/TrialFoot'
 import { useEditorState, useProblems } from './context'
 
@@ -47,7 +46,7 @@ function EditorCard({ data: { node }, selected }: NodeProps<FlowNode>) {
   const summary = summaryOf(node)
   const foot = (
     <TrialFoot id={node.id}>
-      <span>{kindOf(node.kind).label}</span>
+      <span>{kindOf(node.kind).label()}</span>
       <span className="truncate font-mono">{node.id}</span>
     </TrialFoot>
   )

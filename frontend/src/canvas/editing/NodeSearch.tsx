@@ -49,7 +49,7 @@ function Search({ wireFrom }: { wireFrom: string | undefined }) {
   const hintOf = (node: Node) => {
     const loop = editor.node(indexOf(nodes).get(node.id)?.parent)
     const where = loop && t('in {{loop}}', { loop: titleOf(loop) })
-    return [node.role ? roleLabel(node.role) : kindOf(node.kind).label, node.id, where].filter(Boolean).join(' · ')
+    return [node.role ? roleLabel(node.role) : kindOf(node.kind).label(), node.id, where].filter(Boolean).join(' · ')
   }
   const wired = new Set(wiresOf(nodes).map(wireId))
   const actionOn = ({ id }: Node): Pick<Entry, 'onTake' | 'hint' | 'disabled'> => {

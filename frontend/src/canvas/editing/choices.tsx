@@ -20,12 +20,16 @@ export interface Choice {
 export function useChoices(search: string): [group: string, choices: Choice[]][] {
   const roles = useCast()
   useLanguage()
+  const headings = { work: t('Work'), flow: t('Flow'), people: t('People'), ends: t('Start and end') }
   const all = [
-    ...kinds().map(({ kind, icon: Icon, fresh, ...rest }) => ({
-      ...rest,
-      key: kind,
+    ...kinds.map(({ name, icon: Icon, group, label, hint, words, fresh }) => ({
+      key: name,
+      label: label(),
+      hint: hint(),
+      words,
+      group: headings[group],
       icon: <Icon className="text-muted" />,
-      seed: { kind, ...fresh },
+      seed: { kind: name, ...fresh },
     })),
     ...roles.map(({ name, color, description }) => ({
       key: `role ${name}`,

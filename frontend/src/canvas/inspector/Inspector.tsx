@@ -2,6 +2,8 @@ import { Layers } from 'lucide-react'
 import { memo } from 'react'
 import { t, useLanguage } from '@/i18n'
 import { Button, EmptyState } from '@/ui'
+import { CodeEditor } from '../code/CodeEditor'
+import { CodeEditorContext } from '../code/CodeInput'
 import { useActions } from '../editing/useActions'
 import { useDocument, useEditorState } from '../editing/context'
 import { indexOf } from '../graph/nodes'
@@ -16,15 +18,17 @@ export const Inspector = memo(function Inspector({ workspace }: { workspace: str
   const node = useDocument(({ nodes }) => indexOf(nodes).get(id)?.node)
   return (
     <aside aria-label={t('Inspector')} className="flex w-[340px] shrink-0 flex-col border-l bg-surface">
-      {selected.size > 1 ? (
-        <Several count={selected.size} />
-      ) : node ? (
-        <SubjectContext key={id} value={node}>
-          <NodeInspector />
-        </SubjectContext>
-      ) : (
-        <WorkflowInspector workspace={workspace} />
-      )}
+      <CodeEditorContext value={CodeEditor}>
+        {selected.size > 1 ? (
+          <Several count={selected.size} />
+        ) : node ? (
+          <SubjectContext key={id} value={node}>
+            <NodeInspector />
+          </SubjectContext>
+        ) : (
+          <WorkflowInspector workspace={workspace} />
+        )}
+      </CodeEditorContext>
     </aside>
   )
 })

@@ -1,8 +1,6 @@
 import { X } from 'lucide-react'
-import { type ComponentType, useMemo, useState } from 'react'
+import { useMemo, useState } from 'react'
 import { errorOf } from '@/api'
-import { CommitFields } from '@/deliver/fields'
-import { SetupFields } from '@/deliver/SetupFields'
 import { t } from '@/i18n'
 import { Combobox, Field, IconButton, toast } from '@/ui'
 import { KindTile } from '../board/Card'
@@ -13,41 +11,15 @@ import { connect, dependencyOf, exitsOf, portsOf, readWire, refusal, takesWires 
 import { kindOf } from '../kinds'
 import { canTry } from '../trial/actions'
 import { TrialPanel } from '../trial/TrialPanel'
-import { AgentFields } from './AgentFields'
-import { NoteFields, OutputFields, PersonFields, ScheduleFields, TriggerFields } from './EndFields'
 import { ChoiceField, FlagField, Pair, Section, TextField } from './fields'
-import { IfFields, LoopFields, SwitchFields, WhileFields } from './FlowFields'
 import { NameInput } from './lists'
 import { LooseProblems } from './LooseProblems'
 import { useErrorAt, useNode } from './subject'
-import { TeamFields } from './TeamFields'
-import { CallFields, CodeFields, HttpFields, RememberFields } from './WorkFields'
-
-const fieldsOf: Record<string, ComponentType> = {
-  agent: AgentFields,
-  team: TeamFields,
-  code: CodeFields,
-  http: HttpFields,
-  workflow: CallFields,
-  remember: RememberFields,
-  setup: SetupFields,
-  commit: CommitFields,
-  if: IfFields,
-  switch: SwitchFields,
-  loop: LoopFields,
-  while: WhileFields,
-  approval: PersonFields,
-  ask: PersonFields,
-  note: NoteFields,
-  trigger: TriggerFields,
-  schedule: ScheduleFields,
-  output: OutputFields,
-}
 
 export function NodeInspector() {
   const [node] = useNode()
   const { button } = useActions()
-  const Fields = fieldsOf[node.kind]
+  const { label, Fields } = kindOf(node.kind)
   const failing = [
     { value: 'stop', label: t('Stop there'), hint: t('What follows is blocked, and the run fails.') },
     { value: 'continue', label: t('Carry on'), hint: t('What follows runs, and gets null.') },
@@ -56,7 +28,7 @@ export function NodeInspector() {
     <>
       <div className="flex h-12 shrink-0 items-center gap-2 border-b pr-2 pl-4">
         <KindTile kind={node.kind} />
-        <h2 className="flex-1 font-semibold">{kindOf(node.kind).label}</h2>
+        <h2 className="flex-1 font-semibold">{label()}</h2>
         <IconButton {...button('duplicate')} />
         <IconButton {...button('remove')} />
         <IconButton {...button('deselect')} icon={X} />
@@ -72,7 +44,7 @@ export function NodeInspector() {
             <FlagField name="disabled" label={t('Disabled')} hint={t('It does nothing, and hands its input on.')} />
           </div>
         )}
-        {Fields && <Fields />}
+        <Fields />
         {node.kind !== 'note' && (
           <Section
             title={t('Order and failure')}

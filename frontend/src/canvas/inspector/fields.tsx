@@ -2,7 +2,7 @@ import { ChevronRight, Maximize2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { t } from '@/i18n'
 import { cn, Dialog, Field, IconButton, Input, NumberInput, type Option, Select, Switch } from '@/ui'
-import { CodeEditor } from '../code/CodeEditor'
+import { CodeInput } from '../code/CodeInput'
 import type { Language } from '../code/suggest'
 import type { Node } from '../graph/types'
 import { useErrorAt, useNode, useScope } from './subject'
@@ -108,12 +108,12 @@ export function CodeField({ name, label, hint, field = name, action, language = 
   return (
     <>
       <Field label={label} hint={hint} error={error} action={action ?? enlarge}>
-        <CodeEditor {...editor} />
+        <CodeInput {...editor} />
       </Field>
       {large && (
         <Dialog size="xl" title={node.title ?? node.id} onClose={() => setLarge(false)}>
           <Field label={label} hint={hint} error={error}>
-            <CodeEditor {...editor} lines={[20, 20]} />
+            <CodeInput {...editor} lines={[20, 20]} />
           </Field>
         </Dialog>
       )}
@@ -161,7 +161,7 @@ export function ValueField({ name, field = name, label, hint, placeholder, onlyJ
       action={other}
       error={unreadable ? t('This is not JSON yet, so it is not saved. Placeholders go inside quotes.') : problem}
     >
-      <CodeEditor
+      <CodeInput
         label={label}
         language={isJSON ? 'json' : 'text'}
         lines={[3, 16]}

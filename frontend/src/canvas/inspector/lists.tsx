@@ -3,7 +3,7 @@ import { type ComponentProps, type ReactNode, useRef, useState } from 'react'
 import { flushSync } from 'react-dom'
 import { t } from '@/i18n'
 import { Button, IconButton, Input } from '@/ui'
-import { CodeEditor } from '../code/CodeEditor'
+import { CodeInput } from '../code/CodeInput'
 import { Hint } from './fields'
 import { useErrorAt, useNode, useScope } from './subject'
 import { looseValue, textOf, useDraft } from './useDraft'
@@ -77,7 +77,7 @@ export function TextList({ itemLabel, placeholder, value, onChange, ...rows }: L
       onRemove={(index) => change(items.toSpliced(index, 1))}
     >
       {(item, index) => (
-        <CodeEditor
+        <CodeInput
           label={`${itemLabel} ${index + 1}`}
           language="text"
           placeholder={placeholder}
@@ -125,7 +125,7 @@ export function MapField({
             value={item.key}
             onChange={({ target }) => change(items.with(index, { ...item, key: target.value }))}
           />
-          <CodeEditor
+          <CodeInput
             label={t('Value')}
             placeholder={t('Value')}
             language="text"
@@ -163,3 +163,5 @@ export function NameInput({
     />
   )
 }
+
+export const secretHint = () => t('Write a secret as {{example}}.', { example: '{{ secrets.NAME }}' })

@@ -6,14 +6,13 @@ import { Board } from '../board/Board'
 import { CardFrame, LoopFrame, NoteFrame } from '../board/Card'
 import { RoleRow, TextRow } from '../board/CardRows'
 import { Elements, type FlowEdge, type FlowNode } from '../board/elements'
-import { summaryOf } from '../board/summary'
 import { useView } from '../board/useView'
 import { wirePath } from '../board/wirePath'
 import { useCast } from '../editing/context'
 import { callsModels, indexOf } from '../graph/nodes'
 import type { Document } from '../graph/types'
 import { exitsOf, takesWires } from '../graph/wires'
-import { kindOf } from '../kinds'
+import { kindOf, summaryOf } from '../kinds'
 import type { Comparison } from './compare'
 import { lookOf, MarkBadge } from './MarkBadge'
 
@@ -34,7 +33,7 @@ function DiffNode({ data: { node }, selected, type }: NodeProps<FlowNode>) {
           <span className="truncate">{summaryOf(node).text}</span>
         </LoopFrame>
       ) : (
-        <CardFrame {...frame} foot={kindOf(node.kind).label}>
+        <CardFrame {...frame} foot={kindOf(node.kind).label()}>
           {callsModels(node) && (
             <RoleRow name={node.role} color={role?.color} model={node.model ?? role?.model ?? defaultModel} />
           )}

@@ -1,66 +1,26 @@
-import { t } from '@/i18n'
-import { toast } from '@/ui'
-import { useEditor } from '../editing/context'
-import { freeId } from '../graph/nodes'
-import { removeCase, renameCase } from '../graph/wires'
-import { Alternative, CodeField, FlagField, Main, NumberField, Section } from './fields'
-import { NameInput, Rows } from './lists'
-import { useErrorAt, useNode } from './subject'
+import { Repeat } from 'lucide-react'
+import { plural, t } from '@/i18n'
+import { Alternative, CodeField, Main, NumberField, Section } from '../inspector/fields'
+import { useNode } from '../inspector/subject'
+import { type Kind, textOr } from './kind'
 
-export function IfFields() {
-  return (
-    <Main>
-      <CodeField
-        name="condition"
-        language="expression"
-        lines={[2, 10]}
-        label={t('Condition')}
-        placeholder="input.length > 500"
-        hint={t('JavaScript. The input goes on unchanged, by the port true or false.')}
-      />
-    </Main>
-  )
+export const loopKind: Kind = {
+  name: 'loop',
+  icon: Repeat,
+  group: 'flow',
+  label: () => t('Loop'),
+  hint: () => t('Runs the nodes inside it for each item of a list.'),
+  words: 'for map repeat',
+  fresh: { items: 'input' },
+  summary: (node) =>
+    node.count === undefined
+      ? textOr(node.items && t('For each of {{items}}', { items: node.items }), t('No items yet'))
+      : { text: plural(node.count, 'Once', '{{count}} times') },
+  scripted: true,
+  Fields,
 }
 
-export function SwitchFields() {
-  const editor = useEditor()
-  const [{ id, cases = [] }, set] = useNode()
-  const rename = (was: string, name: string) => {
-    if (name === 'default' || cases.includes(name)) toast.error(t('There is already a port {{name}}.', { name }))
-    else editor.editNodes((nodes) => renameCase(nodes, id, was, name))
-  }
-  return (
-    <Main>
-      <CodeField
-        name="select"
-        language="expression"
-        label={t('Value')}
-        placeholder="input.priority"
-        hint={t('JavaScript that gives the case to take.')}
-      />
-      <Rows
-        label={t('Cases')}
-        addLabel={t('Add a case')}
-        hint={t('Each is a port. Any other value leaves by default.')}
-        error={useErrorAt()('cases')}
-        items={cases}
-        onAdd={() => set({ cases: [...cases, freeId(new Set(cases), 'case')] })}
-        onRemove={(index) => editor.editNodes((nodes) => removeCase(nodes, id, cases[index] ?? ''))}
-      >
-        {(name, index) => (
-          <NameInput
-            aria-label={t('Case {{number}}', { number: index + 1 })}
-            value={name}
-            onFocus={({ target }) => target.select()}
-            onCommit={(to) => rename(name, to)}
-          />
-        )}
-      </Rows>
-    </Main>
-  )
-}
-
-export function LoopFields() {
+function Fields() {
   const [node, set] = useNode()
   const counted = node.count !== undefined
   return (
@@ -138,27 +98,5 @@ export function LoopFields() {
         />
       </Section>
     </>
-  )
-}
-
-export function WhileFields() {
-  return (
-    <Main>
-      <CodeField
-        name="condition"
-        language="expression"
-        lines={[2, 10]}
-        label={t('Condition')}
-        placeholder="input.score < 8"
-        hint={t('Tested before each round. A round’s result is the next input.')}
-      />
-      <NumberField
-        name="maxRounds"
-        label={t('Most rounds')}
-        placeholder="100"
-        hint={t('Wanting one more fails the step.')}
-      />
-      <FlagField name="collect" label={t('Give every round’s result')} hint={t('Otherwise only the last.')} />
-    </Main>
   )
 }

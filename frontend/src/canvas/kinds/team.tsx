@@ -1,13 +1,26 @@
+import { Users } from 'lucide-react'
 import { AgentIsolation } from '@/deliver/fields'
 import { t } from '@/i18n'
 import { toolPresets, usualPreset } from '@/roles/presets'
 import { Field, ModelPicker, RolePicker, Select } from '@/ui'
 import { useCast, useDocument } from '../editing/context'
-import { GateSections, ModelSection } from './AgentFields'
-import { ChoiceField, CodeField, FlagField, Main, NumberField, Pair, Section } from './fields'
-import { useErrorAt, useNode } from './subject'
+import { ChoiceField, CodeField, FlagField, Main, NumberField, Pair, Section } from '../inspector/fields'
+import { GateSections, ModelSection } from '../inspector/AgentFields'
+import { useErrorAt, useNode } from '../inspector/subject'
+import { type Kind, textOr } from './kind'
 
-export function TeamFields() {
+export const teamKind: Kind = {
+  name: 'team',
+  icon: Users,
+  group: 'work',
+  label: () => t('Team'),
+  hint: () => t('A captain splits a goal into tasks for its members.'),
+  words: 'captain members delegate crew',
+  summary: (node) => textOr(node.prompt, t('No goal yet')),
+  Fields,
+}
+
+function Fields() {
   const [node, set] = useNode()
   const errorAt = useErrorAt()
   const own = useDocument((document) => document.roles)
