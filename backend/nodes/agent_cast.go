@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"troupe/backend/engine"
+	"troupe/backend/library"
 	"troupe/backend/workflow"
 )
 
@@ -71,6 +72,7 @@ func usesWorkspace(doc *workflow.Document, node *workflow.Node) bool {
 func agentTraits(r *Run, doc *workflow.Document, node *workflow.Node) engine.Traits {
 	cast := castOf(doc, node)
 	for i := range cast {
+		cast[i] = library.InEnglish(cast[i])
 		cast[i].Model, cast[i].Description, cast[i].Color = cmp.Or(cast[i].Model, r.Snapshot.DefaultModel), "", ""
 	}
 	return engine.Traits{Timeout: cast[0].Timeout.Span(), Writes: writes(doc, node), Identity: string(workflow.ValueOf(cast))}

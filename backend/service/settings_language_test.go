@@ -1,11 +1,13 @@
 package service
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"troupe/backend/llm/llmtest"
 	"troupe/backend/workflow"
 )
 
@@ -66,4 +68,32 @@ func TestTheCodeInChineseTemplatesCompiles(t *testing.T) {
 			assert.NotEmpty(t, problem.Fix, "%s: %s", template.ID, problem)
 		}
 	}
+}
+
+func TestAnotherLanguageIsNoEditOfAWorkflow(t *testing.T) {
+	l := newLaptop(t, "cron: '@hourly', zone: UTC", `- {id: a, kind: agent, role: writer, prompt: Go., dependsOn: [tick]}
+- {id: b, kind: code, code: throw 'boom', dependsOn: [a]}`)
+	l.model.Script(func(llmtest.Request) llmtest.Reply { return llmtest.Say("done") })
+	consent := func() string { return digestOf(must(l.prepare(must(l.Workflows.Get(l.id)).Document)).snapshot) }
+	failed, given := l.run(l.id), consent()
+
+	require.NoError(t, l.Settings.SetLanguage("zh"))
+	assert.False(t, l.entry().Outdated)
+	assert.Equal(t, given, consent())
+	assert.Empty(t, l.stale(l.id))
+	l.resume(ResumeRequest{Run: failed.ID, Latest: true})
+	assert.Len(t, l.model.Requests(), 1)
+
+	require.NoError(t, l.Roles.Save("writer", workflow.Role{Name: "writer", Persona: "你是诗人。", Tools: workflow.NoTools}))
+	assert.True(t, l.entry().Outdated)
+	assert.Equal(t, "a:edited", strings.Fields(l.stale(l.id))[0])
+}
+
+func TestANotificationGivesItsReasonInTheLanguage(t *testing.T) {
+	l := newLaptop(t, "cron: '@hourly', zone: UTC", "- {id: again, kind: while, condition: 'true', maxRounds: 2, dependsOn: [tick], body: [{id: o, kind: output}]}")
+	require.NoError(t, l.Settings.SetLanguage("zh"))
+	l.slots(1)
+	alert := <-l.alerts
+	assert.Regexp(t, `^Nightly 运行失败: .*2 轮`, alert)
+	assert.NotContains(t, alert, "condition still")
 }
