@@ -46,8 +46,8 @@ const (
 // use is a Reference and its place in the source.
 type use struct {
 	Reference
-	spelling spelling
-	key, dot token
+	spelling       spelling
+	name, key, dot token
 }
 
 // References lists what source reads, once each, in order. A variable of the script's own that
@@ -83,6 +83,7 @@ func usesIn(source string, form Form) []use {
 				continue
 			}
 			for _, u := range usesIn(part.text, Expression) {
+				u.name.start += part.start
 				u.key.start += part.start
 				u.dot.start += part.start
 				uses = append(uses, u)
@@ -100,7 +101,7 @@ func (list tokens) uses(hidden shadows) []use {
 	for i, t := range list {
 		if isGivenName(t) && !list.at(i-1).is(".", "?.") && !hidden.covers(t.text, i) {
 			for _, u := range list.keysRead(i) {
-				u.Name = t.text
+				u.Name, u.name = t.text, t
 				if u.Key = u.key.text; u.spelling == inQuotes {
 					u.Key = u.key.unquoted()
 				}
@@ -192,6 +193,17 @@ func RenameInput(source string, form Form, oldID, newID string) string {
 // RenameRunInput makes each reference to the run's input oldName one to newName.
 func RenameRunInput(source string, form Form, oldName, newName string) string {
 	return rename(source, form, oldName, newName, "inputs")
+}
+
+// ReadFromNodes makes each read of input.id one of nodes.id.
+func ReadFromNodes(source string, form Form, id string) string {
+	text := []byte(source)
+	for _, u := range usesIn(source, form) {
+		if u.Name == "input" && u.Key == id {
+			copy(text[u.name.start:], "nodes") // The names are of one length.
+		}
+	}
+	return string(text)
 }
 
 func rename(source string, form Form, oldID, newID string, names ...string) string {

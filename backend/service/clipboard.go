@@ -180,3 +180,15 @@ func (w *Workflows) RenameInput(doc *workflow.Document, from, to string) (*workf
 	}
 	return renamed, err
 }
+
+// FollowWires gives the later document with its joins' reads of input.ID mended, or nothing if the change of wires has left them right.
+func (w *Workflows) FollowWires(before, after *workflow.Document) (*workflow.Document, error) {
+	if before == nil || after == nil {
+		return nil, refuse(Invalid, "There is no document to compare.")
+	}
+	mended, err := cloneOf(after)
+	if err != nil || !nodes.FollowWires(before, mended) {
+		return nil, err
+	}
+	return mended, nil
+}

@@ -121,3 +121,37 @@ func BenchmarkDuplicating5000Nodes(b *testing.B) {
 		must(d.Workflows.FitNodes(doc, doc))
 	}
 }
+
+func TestAJoinReadsTheSameValuesAfterItsWiresChange(t *testing.T) {
+	d := newDesk(t)
+	// Each word is a node: its id, then those that it waits for. The last one holds the code.
+	graph := func(wires, code string) *workflow.Document {
+		doc := &workflow.Document{}
+		for word := range strings.FieldsSeq(wires) {
+			ids := strings.Split(word, "<")
+			doc.Nodes = append(doc.Nodes, workflow.Node{ID: ids[0], Kind: "code", DependsOn: ids[1:], Disabled: ids[0] == "off"})
+		}
+		doc.Nodes[len(doc.Nodes)-1].Code = code
+		return doc
+	}
+	for name, each := range map[string][4]string{
+		"inserted":          {"a b j<a<b", "a b x<a j<b<x", "[input.a, input.b, nodes.a, 'input.a']", "[input.x, input.b, nodes.a, 'input.a']"},
+		"deleted":           {"a b y<a x<y j<x<b", "a b j<a<b", "const {x, b} = input", "const {a: x, b} = input"},
+		"no longer a join":  {"a x<a j<a<x", "a j<a", "input.a + input['x'] + input.other", "nodes.a + nodes['a'] + input.other"},
+		"nothing before it": {"x b j<x<b", "b j<b", "const {x, b} = input", "const {x, b} = nodes"},
+		"a wire is cut":     {"a b c j<a<b<c", "a b c j<a<b", "input.a + input.c", "input.a + nodes.c"},
+		"handed on":         {"a b off<a<b j<off", "a b x<a off<x<b j<off", "input.a", "input.x"},
+		"never a join":      {"a j<a", "a x<a j<x", "input.a", ""},
+		"another wire":      {"a b c j<a<b", "a b c j<a<b<c", "input.a", ""},
+	} {
+		mended := must(d.Workflows.FollowWires(graph(each[0], each[2]), graph(each[1], each[2])))
+		if each[3] == "" {
+			assert.Nil(t, mended, name)
+		} else {
+			assert.Equal(t, each[3], mended.Nodes[len(mended.Nodes)-1].Code, name)
+		}
+	}
+	file := "nodes: [{id: a, kind: code}, {id: b, kind: code}, {id: j, kind: agent, prompt: 'é {{ input.a }}, {{input.b.n}}', dependsOn: [%s]}]"
+	mended := must(d.Workflows.FollowWires(parsedFile(t, fmt.Sprintf(file, "a, b")), parsedFile(t, fmt.Sprintf(file, "b"))))
+	assert.Equal(t, "é {{ nodes.a }}, {{nodes.b.n}}", mended.Nodes[2].Prompt)
+}

@@ -2,6 +2,7 @@ import {
   canvas,
   card,
   drag,
+  dragFromPalette,
   exit,
   gripOf,
   hold,
@@ -195,4 +196,22 @@ test('Tab never holds the focus on the canvas', async ({ page, troupe }) => {
   await expect(canvas(page)).toBeFocused()
   await page.keyboard.press('Shift+Tab')
   await expect(page.getByRole('region', { name: 'Palette' }).getByRole('button').last()).toBeFocused()
+})
+
+test('a join goes on reading a wire that a node is put on, or taken from', async ({ page, troupe }) => {
+  const join = { ...code('join', 500, 0), dependsOn: ['first', 'other'], code: 'return input.first + input.other' }
+  await openSample(page, troupe, [code('first', 0, 0), code('other', 0, 200), join])
+  const joined = async () => (await stored(troupe)).nodes.find(({ id }) => id === 'join').code
+  const port = await pointIn(exit(page, 'first'))
+  await dragFromPalette(page, 'Remember', { x: port.x + 70, y: port.y })
+  await expect.poll(joined).toBe('return input.remember + input.other')
+  await select(page, 'remember')
+  await page.keyboard.press('Delete')
+  await expect.poll(joined).toBe(join.code)
+  await select(page, 'other')
+  await page.keyboard.press('Delete')
+  await expect.poll(joined).toBe('return nodes.first + nodes.other')
+  await page.keyboard.press('ControlOrMeta+z')
+  await expect(card(page, 'other')).toBeVisible()
+  await expect.poll(joined).toBe(join.code)
 })

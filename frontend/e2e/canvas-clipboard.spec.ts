@@ -89,3 +89,17 @@ test('renaming an input rewrites what reads it', async ({ page, troupe }) => {
   await page.keyboard.press('Enter')
   await expect.poll(async () => (await stored(troupe, 'Poem')).nodes[0].prompt).toBe('Write about {{ inputs.theme }}.')
 })
+
+test('a command copied out of an import that nobody has accepted is shown before it runs', async ({ page, troupe }) => {
+  await troupe.api('Workflows', 'Create', 'Mine', '')
+  await openSample(page, troupe, [{ id: 'wipe', kind: 'code', language: 'shell', code: 'true' }])
+  await select(page, 'wipe')
+  await page.keyboard.press('ControlOrMeta+c')
+  await expect.poll(() => clipboard(page)).toContain('wipe')
+  await page.evaluate(() => (location.hash = '#/workflows/Mine'))
+  await expect(card(page, 'wipe')).toBeHidden()
+  await canvas(page).click({ button: 'right', position: { x: 60, y: 100 } })
+  await page.getByRole('menuitem', { name: 'Paste' }).click()
+  await expect(card(page, 'wipe')).toBeVisible()
+  expect(await troupe.api('Runs', 'Preflight', 'Mine')).toMatchObject({ imported: true })
+})

@@ -312,7 +312,7 @@ export namespace service {
 	    pinned?: boolean;
 	    disabled?: boolean;
 	    ms?: number;
-	    calls?: number;
+	    usage: workflow.Usage;
 	    costUsd?: number;
 	}
 	export interface StepPair {

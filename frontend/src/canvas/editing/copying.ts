@@ -1,6 +1,6 @@
 import { useEffect } from 'react'
 import { isField, isInPopup } from '@/actions/useKeys'
-import { desktop, errorOf, Workflows } from '@/api'
+import { desktop, errorOf, Runs, Workflows } from '@/api'
 import { said, t } from '@/i18n'
 import { toast } from '@/ui'
 import type { View } from '../board/useView'
@@ -14,7 +14,7 @@ import type { Editor } from './editor'
 import { middleOf, selectedNode, selectedNodes } from './selection'
 
 /** The last copy. It is pasted without being read again, so even half-finished nodes can be. */
-let copied: { clip: Document; text: string } | undefined
+let copied: { clip: Document; text: string; from: string } | undefined
 let copying: Promise<unknown> | undefined
 
 /** The selected nodes as a document of their own, with only the wires between them. */
@@ -35,7 +35,7 @@ function clipOf(editor: Editor): Document {
 export async function copy(editor: Editor): Promise<void> {
   const clip = clipOf(editor)
   const writing = (copying = Workflows.CopyNodes(clip).then((text) => {
-    copied = { clip, text }
+    copied = { clip, text, from: editor.id }
     return desktop.copy(text)
   }))
   await writing.finally(() => copying === writing && (copying = undefined))
@@ -112,11 +112,20 @@ function refuseText(caught: unknown): never {
   )
 }
 
+/** Nodes of an import that nobody has accepted yet are pasted as text is, so that their new workflow asks too. */
+const isKnown = async (from: string, editor: Editor) =>
+  from === editor.id ||
+  Runs.Preflight(from).then(
+    ({ imported }) => !imported,
+    () => false,
+  )
+
 export async function paste(editor: Editor, view: View, read = () => desktop.readClipboard()): Promise<void> {
   const place = placeToPaste(editor, view)
   // A paste hard upon a copy would find the clipboard as it was before.
   const text = copying ? await copying.then(() => copied?.text ?? '') : await read()
-  if (text.replaceAll('\r\n', '\n') === copied?.text) return insert(editor, copied.clip, place)
+  if (text.replaceAll('\r\n', '\n') === copied?.text && (await isKnown(copied.from, editor)))
+    return insert(editor, copied.clip, place)
   return insert(editor, await Workflows.ReadNodes(editor.id, text).catch(refuseText), place, true)
 }
 

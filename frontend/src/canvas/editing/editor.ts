@@ -1,9 +1,11 @@
 import { replaceEqualDeep } from '@tanstack/react-query'
 import { createStore, type StoreApi } from 'zustand'
 import { errorOf, type service, Workflows } from '@/api'
+import { t } from '@/i18n'
 import { toast } from '@/ui'
 import { arrange } from '../graph/arrange'
 import { boundsOf } from '../graph/geometry'
+import { joinLostWire } from '../graph/joins'
 import { indexOf, patched, patchNode } from '../graph/nodes'
 import type { Document, Node, Point, Problem } from '../graph/types'
 import type { Wire } from '../graph/wires'
@@ -150,12 +152,29 @@ export class Editor {
 
   /** Edits in a row with the same `typing` key are undone as one. */
   edit(change: Partial<Document>, typing?: string): void {
+    const before = this.document
+    this.editVerbatim(change, typing)
+    if (joinLostWire(before.nodes, this.nodes)) this.followWires(before).catch(toast.error)
+  }
+
+  /** For what was typed as YAML, where nothing may be rewritten. */
+  editVerbatim(change: Partial<Document>, typing?: string): void {
     const next = arranged(patched(this.document, change), this.document)
     if (!sameDocument(this.document, next)) this.travel(record(this.state.history, next, typing))
   }
 
   editNodes(change: (nodes: Node[]) => Node[], typing?: string): void {
     this.edit({ nodes: change(this.nodes) }, typing)
+  }
+
+  /** Go mends what read the lost wire, as a part of the same edit. If the document is edited meanwhile, it is asked again. */
+  private async followWires(before: Document): Promise<void> {
+    const asked = this.document
+    const mended: Document | null = await Workflows.FollowWires(before, asked)
+    if (!mended) return
+    if (this.document !== asked) return this.followWires(before)
+    this.travel({ ...this.state.history, present: replaceEqualDeep(asked, mended) })
+    toast(t('What read the old wire as input.ID has been updated.'))
   }
 
   patch(id: string, patch: Partial<Node>): void {

@@ -129,7 +129,7 @@ export class Source {
     if (!this.base || !sameDocument(this.base, present))
       return this.store.setState({ status: 'overtaken', problems, lines })
     const cleared = Object.fromEntries(Object.keys(present).map((key) => [key, undefined]))
-    this.editor.edit({ ...cleared, ...replaceEqualDeep(present, document) }, 'yaml')
+    this.editor.editVerbatim({ ...cleared, ...replaceEqualDeep(present, document) }, 'yaml')
     this.store.setState({ problems, lines })
     this.taken(this.editor.document)
   }

@@ -15,7 +15,7 @@ import { useEditor } from '../editing/context'
 import { titleOf } from '../graph/nodes'
 import { showStarted } from './actions'
 import type { Mode } from './state'
-import { trialTitle, whyPlanned } from './words'
+import { howOften, trialTitle, whyPlanned } from './words'
 
 const works = ({ fate }: service.TrialStep) => fate === 'run' || fate === 'maybe'
 
@@ -79,9 +79,11 @@ export function PlanDialog({ node, mode, onClose }: { node: string; mode: Mode; 
       footer={
         <>
           <p className="flex-1 text-muted">
-            {paid > 0
-              ? plural(paid, '{{count}} node calls a model.', '{{count}} nodes call a model.')
-              : t('No model is called.')}
+            {steps.some((step) => works(step) && step.pays && step.repeats)
+              ? t('A loop calls a model in every round.')
+              : paid > 0
+                ? plural(paid, '{{count}} node calls a model.', '{{count}} nodes call a model.')
+                : t('No model is called.')}
           </p>
           <Button onClick={onClose}>{t('Cancel')}</Button>
           <Button
@@ -153,6 +155,7 @@ function Steps({ heading, steps }: { heading: string; steps: service.TrialStep[]
                 <p className={step.stale && !works(step) ? 'text-xs text-warn' : 'text-xs text-muted'}>
                   {whyPlanned(step)}
                 </p>
+                {works(step) && step.repeats && <p className="text-xs text-warn">{howOften(step)}</p>}
               </div>
               {works(step) && <Effects step={step} />}
             </li>

@@ -1,5 +1,5 @@
 import type { service } from '@/api'
-import { said, t } from '@/i18n'
+import { plural, said, t } from '@/i18n'
 import type { Mode } from './state'
 
 export function whyStale(reason: string): string {
@@ -27,3 +27,8 @@ export function whyPlanned({ fate, why, stale }: service.TrialStep): string {
   if (why === 'files') return t('Its files are not in this workspace')
   return t('It follows a node that runs')
 }
+
+export const howOften = ({ rounds }: service.TrialStep) =>
+  rounds
+    ? plural(rounds, 'The whole loop runs: {{count}} round', 'The whole loop runs: {{count}} rounds')
+    : t('The whole loop runs, with all its rounds')
