@@ -38,6 +38,7 @@ type shell struct {
 
 // Run shows the window, and returns when it has closed.
 func Run() error {
+	drawPlainlyWithoutACard()
 	services := service.New("")
 	s := &shell{
 		services: services,
