@@ -50,7 +50,7 @@ func (b *Branches) Get(runID string) (Branch, error) {
 	}
 	state := branch.State()
 	view := Branch{
-		Repository: state.Repository.Folder, Into: state.Repository.Current(), Base: state.Base,
+		Repository: state.Repository.Folder, Into: state.Repository.Current(b.life), Base: state.Base,
 		Changes: []workspace.Change{}, Unmerged: []workspace.Unmerged{}, Worktrees: orEmpty(branch.Unsaved()),
 	}
 	if commit := state.Commit; commit != nil && commit.Published {

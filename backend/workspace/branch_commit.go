@@ -82,7 +82,11 @@ func (b *Branch) publish(ctx context.Context, commit *Commit) error {
 			return err
 		}
 	}
-	if err := b.send(ctx, commit.SHA, b.state.Base); err != nil {
+	writer, err := repository.writer(ctx)
+	if err != nil {
+		return err
+	}
+	if err := b.send(ctx, writer, commit.SHA, b.state.Base); err != nil {
 		return err
 	}
 	name := "troupe/" + slug(commit.Message) + "-" + b.Name()
@@ -98,8 +102,8 @@ func (b *Branch) publish(ctx context.Context, commit *Commit) error {
 		if err != nil {
 			return err
 		}
-		if now == "" || now == commit.SHA || now == commit.Replaces && !repository.checkedOut(commit.Branch) {
-			if err := repository.writer().do(ctx, "update-ref", "refs/heads/"+commit.Branch, commit.SHA, now); err != nil {
+		if now == "" || now == commit.SHA || now == commit.Replaces && !repository.checkedOut(ctx, commit.Branch) {
+			if err := writer.do(ctx, "update-ref", "refs/heads/"+commit.Branch, commit.SHA, now); err != nil {
 				return err
 			}
 			commit.Published = true
@@ -110,9 +114,8 @@ func (b *Branch) publish(ctx context.Context, commit *Commit) error {
 }
 
 // send copies to the repository what a commit has beyond one that is there.
-func (b *Branch) send(ctx context.Context, commit, known string) error {
+func (b *Branch) send(ctx context.Context, writer git, commit, known string) error {
 	return b.git().given(commit+"\n^"+known+"\n").read(ctx, func(pack io.Reader) error {
-		writer := b.state.Repository.writer()
 		writer.stdin = pack
 		return writer.do(ctx, "unpack-objects", "-q")
 	}, "pack-objects", "--revs", "--stdout", "-q")
@@ -172,8 +175,12 @@ func (b *Branch) deleteBranch(ctx context.Context) error {
 		return err
 	case now != commit.SHA:
 		return fmt.Errorf("the branch %s has commits that are not Troupe's, so nothing was discarded", commit.Branch)
-	case repository.checkedOut(commit.Branch):
+	case repository.checkedOut(ctx, commit.Branch):
 		return fmt.Errorf("the branch %s is checked out, so nothing was discarded", commit.Branch)
 	}
-	return repository.writer().do(ctx, "update-ref", "-d", "refs/heads/"+commit.Branch, now)
+	writer, err := repository.writer(ctx)
+	if err != nil {
+		return err
+	}
+	return writer.do(ctx, "update-ref", "-d", "refs/heads/"+commit.Branch, now)
 }

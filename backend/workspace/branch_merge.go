@@ -26,12 +26,18 @@ func (b *Branch) Merge(ctx context.Context) error {
 	head, err := repository.resolve(ctx, "HEAD^{commit}")
 	if err != nil {
 		return err
-	} else if head == "" || repository.Current() == "" {
+	} else if head == "" || repository.Current(ctx) == "" {
 		return errors.New("nothing was merged: check out the branch to merge into first")
+	}
+	checkout, err := repository.checkout(ctx)
+	if err != nil {
+		return err
 	}
 	next, err := b.merged(ctx, head)
 	if err == nil && next != head {
-		err = repository.advance(context.WithoutCancel(ctx), head, next, "merge "+commit.Branch)
+		if err = b.send(ctx, checkout, next, head); err == nil {
+			err = repository.advance(context.WithoutCancel(ctx), checkout, head, next, "merge "+commit.Branch)
+		}
 	}
 	if err != nil {
 		return err
@@ -40,38 +46,30 @@ func (b *Branch) Merge(ctx context.Context) error {
 	return b.update(func(state *BranchState) { state.Outcome = Merged })
 }
 
-// merged gives a commit, in the repository, that holds both head and the branch's.
+// merged gives a commit that holds both head and the branch's.
 func (b *Branch) merged(ctx context.Context, head string) (string, error) {
 	repository, commit := &b.state.Repository, b.state.Commit
 	shared, err := b.git().ask(ctx, "merge-base", head, commit.SHA)
 	switch {
 	case isNo(err):
-		return "", fmt.Errorf("nothing was merged: %s shares no history with %s", repository.Current(), commit.Branch)
+		return "", fmt.Errorf("nothing was merged: %s shares no history with %s", repository.Current(ctx), commit.Branch)
 	case err != nil || shared == commit.SHA:
 		return head, err
 	case shared == head:
-		return commit.SHA, b.send(ctx, commit.SHA, head)
+		return commit.SHA, nil
 	}
 	tree, conflicts, err := b.git().merge(ctx, head, commit.SHA)
 	if err != nil {
 		return "", err
 	} else if len(conflicts) > 0 {
 		return "", fmt.Errorf("nothing was merged: %s has changed since the run began, and conflicts in %s. To resolve that yourself, run git merge %s",
-			repository.Current(), listed(conflicts), commit.Branch)
+			repository.Current(ctx), listed(conflicts), commit.Branch)
 	}
-	next, err := b.git().commit(ctx, repository.author(ctx), tree, "Merge branch '"+commit.Branch+"'", head, commit.SHA)
-	if err != nil {
-		return "", err
-	}
-	return next, b.send(ctx, next, head)
+	return b.git().commit(ctx, repository.author(ctx), tree, "Merge branch '"+commit.Branch+"'", head, commit.SHA)
 }
 
 // advance moves the checkout from one commit to a later one.
-func (r *Repository) advance(ctx context.Context, head, next, reason string) error {
-	checkout, err := r.checkout(ctx)
-	if err != nil {
-		return err
-	}
+func (r *Repository) advance(ctx context.Context, checkout git, head, next, reason string) error {
 	found, err := r.git().differences(ctx, head, next)
 	if err != nil {
 		return err

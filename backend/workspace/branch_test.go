@@ -97,6 +97,7 @@ func TestARepositorysHooksAndConfigRunNothing(t *testing.T) {
 		printf '#!/bin/sh\ntouch %s/.git/ran\n' "$PWD" > .git/mark; chmod +x .git/mark
 		for hook in reference-transaction post-index-change post-checkout post-merge pre-commit; do cp .git/mark .git/hooks/$hook; done
 		for key in core.fsmonitor filter.x.clean filter.x.smudge gpg.program; do git config $key "$PWD/.git/mark"; done
+		git config hook.x.command "$PWD/.git/mark"; for event in reference-transaction post-index-change; do git config --add hook.x.event $event; done
 		git config commit.gpgSign true; git config filter.x.required true`)
 	branch, _ := p.committed("echo new > a")
 	require.NoError(t, branch.Merge(t.Context()))
@@ -155,6 +156,24 @@ func TestASecondCommitReplacesTheFirstUnlessItWasTakenUp(t *testing.T) {
 	require.ErrorContains(t, branch.Discard(t.Context()), "checked out")
 	assert.Equal(t, first.Branch+"-2", again("echo 3 > b").Branch)
 	assert.Equal(t, second.SHA, p.sh(p.root, "git rev-parse HEAD"))
+}
+
+func TestABranchThatAnyWorktreeHasIsNotDiscarded(t *testing.T) {
+	for _, format := range []string{"--ref-format=reftable", "--object-format=sha256", "--object-format=sha1"} {
+		t.Run(format, func(t *testing.T) {
+			p := newProject(t)
+			p.root = t.TempDir()
+			if err := exec.Command("git", "init", "-q", "-b", "trunk", format, p.root).Run(); err != nil {
+				t.Skip("this git has no such format")
+			}
+			p.sh(p.root, "git -c user.name=Owner -c user.email=owner@example.invalid commit -q --allow-empty -m Start")
+			branch, commit := p.committed("echo new > a")
+			repository := branch.State().Repository
+			assert.Equal(t, "trunk", repository.Current(t.Context()))
+			p.sh(p.root, "git worktree add -q "+filepath.Join(t.TempDir(), "other")+" "+commit.Branch)
+			require.ErrorContains(t, branch.Discard(t.Context()), "checked out")
+		})
+	}
 }
 
 func TestABranchCanBeCutInAShallowCloneAndInALinkedWorktree(t *testing.T) {

@@ -28,7 +28,7 @@ type git struct {
 	stdin    io.Reader
 }
 
-// inert switches off all that a config can make the commands used here run, but for filters.
+// inert switches off all that a config can make the commands used here run, but for the filters and hooks that it names: see writer.
 // That holds where there is no confinement too, so they need nobody's consent.
 var inert = []string{
 	"core.hooksPath", "/dev/null", "core.fsmonitor", "false", "protocol.allow", "never", "submodule.recurse", "false",

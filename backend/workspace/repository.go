@@ -126,24 +126,24 @@ func (r *Repository) git() git {
 	return git{box: r.box, dir: r.GitDir, readOnly: true, readable: slices.Concat(settings, r.objects(), []string{r.Common})}
 }
 
-// writer may change the git directory, but no file of the checkout.
-func (r *Repository) writer() git {
+// writer may change the git directory, but no file of the checkout. The filters and hooks that its config names are switched off.
+func (r *Repository) writer(ctx context.Context) (git, error) {
 	writer := r.git()
-	writer.readOnly, writer.writable = false, []string{r.GitDir, r.Common}
-	return writer
-}
-
-// checkout may change the checkout's files too. The filters that its config names are switched off.
-func (r *Repository) checkout(ctx context.Context) (git, error) {
-	writer := r.writer()
-	writer.tree = r.Root
-	keys, err := r.git().list(ctx, "config", "-z", "--name-only", "--get-regexp", `^filter\.`)
+	keys, err := writer.list(ctx, "config", "-z", "--name-only", "--get-regexp", `^filter\.|^hook\..*\.event$`)
 	for _, key := range keys {
 		writer.settings = append(writer.settings, key, "")
 	}
 	if isNo(err) {
 		err = nil
 	}
+	writer.readOnly, writer.writable = false, []string{r.GitDir, r.Common}
+	return writer, err
+}
+
+// checkout may change the checkout's files too.
+func (r *Repository) checkout(ctx context.Context) (git, error) {
+	writer, err := r.writer(ctx)
+	writer.tree = r.Root
 	return writer, err
 }
 
@@ -156,24 +156,16 @@ func (r *Repository) resolve(ctx context.Context, name string) (string, error) {
 	return id, err
 }
 
-// Current names the branch that is checked out, or none.
-func (r *Repository) Current() string { return branchIn(filepath.Join(r.GitDir, "HEAD")) }
-
-func branchIn(headFile string) string {
-	text, _ := os.ReadFile(headFile)
-	if name, attached := strings.CutPrefix(strings.TrimSpace(string(text)), "ref: refs/heads/"); attached {
-		return name
-	}
-	return ""
+// Current names the branch that is checked out, or none. Only git can say: with reftable, the file HEAD is a dummy.
+func (r *Repository) Current(ctx context.Context) string {
+	name, _ := r.git().ask(ctx, "symbolic-ref", "--quiet", "HEAD")
+	return strings.TrimPrefix(name, "refs/heads/")
 }
 
-func (r *Repository) checkedOut(branch string) bool {
-	heads := []string{filepath.Join(r.Common, "HEAD")}
-	worktrees, _ := os.ReadDir(filepath.Join(r.Common, "worktrees"))
-	for _, worktree := range worktrees {
-		heads = append(heads, filepath.Join(r.Common, "worktrees", worktree.Name(), "HEAD"))
-	}
-	return slices.ContainsFunc(heads, func(head string) bool { return branchIn(head) == branch })
+// checkedOut reports whether any worktree has the branch, or may have.
+func (r *Repository) checkedOut(ctx context.Context, branch string) bool {
+	worktree, err := r.git().ask(ctx, "for-each-ref", "--format=%(worktreepath)", "refs/heads/"+branch)
+	return err != nil || worktree != ""
 }
 
 // author is the repository's owner or, where git knows of none, Troupe.
