@@ -70,7 +70,7 @@ func (c *child) ended() {
 			if c.Workflow != "" {
 				owner.step.ReworksWithin += s.Reworks + s.ReworksWithin
 			}
-			owner.anyNew = owner.anyNew || !s.Reused && !s.StartedAt.IsZero()
+			owner.step.NewWithin = owner.step.NewWithin || !s.Reused && !s.StartedAt.IsZero()
 		}
 	}
 	owner.step.Within ^= c.stamps

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"maps"
 
 	"troupe/backend/workflow"
 )
@@ -16,7 +17,8 @@ type children struct {
 	// always has its say before the next one takes the place.
 	underWay int
 	untold   []Ended
-	anyNew   bool
+	// past holds the rounds that an earlier process saw succeed, whose results have yet to be read.
+	past []*child
 	// woken asks for a call though no child has ended.
 	woken bool
 	// holding puts off the kind's next call while several children are being started.
@@ -75,7 +77,9 @@ func (c *children) restore(records []ChildRecord) {
 	c.holding, c.step.graph.run.parents[c.step.Path] = true, c.step
 	// Those that ended come first: the others may need their results.
 	for _, restored := range all {
-		if restored.Status == workflow.Succeeded || restored.Status == workflow.Failed {
+		if restored.Past() {
+			c.past = append(c.past, restored)
+		} else if restored.Status == workflow.Succeeded || restored.Status == workflow.Failed {
 			restored.start()
 		}
 	}
@@ -126,11 +130,32 @@ func (c *children) news() (settled []Ended, results []workflow.Value) {
 	if settled, c.untold = c.untold, nil; len(settled) > 0 || c.underWay > 0 || c.mayStart() {
 		return settled, nil
 	}
+	if err := c.recall(); err != nil {
+		c.step.fail(workflow.Fail(workflow.InfrastructureFailure, "The earlier rounds could not be read: %v", err))
+	}
 	results = make([]workflow.Value, len(c.all))
 	for i, each := range c.all {
 		results[i] = each.result
 	}
 	return nil, results
+}
+
+// recall replays the rounds that are past, for their results. Left until now, they cost an answer in a long loop little.
+func (c *children) recall() error {
+	s, history := c.step, c.step.graph.run.History
+	if len(c.past) > 0 && history.Under != nil {
+		steps, err := history.Under(s.Path)
+		if err != nil {
+			return err
+		}
+		maps.Copy(history.Steps, steps)
+	}
+	within := s.Within
+	for _, round := range c.past {
+		round.start()
+	}
+	s.Within, c.past = within, nil
+	return nil
 }
 
 // told records that the kind has heard of these ends, and frees what those children held.
@@ -145,12 +170,15 @@ func (c *children) told(settled []Ended) {
 			done.show(workflow.Failed)
 			c.step.Culprit = cmp.Or(c.step.Culprit, ended.Culprit)
 		}
+		if done.Past() {
+			c.step.WithinPast ^= done.stamps
+		}
 		c.order.finish(done)
 	}
 }
 
 func (c *children) allReused() bool {
-	return c.step.earlier != nil && c.step.earlier.Status == workflow.Succeeded && !c.anyNew
+	return c.step.earlier != nil && c.step.earlier.Status == workflow.Succeeded && !c.step.NewWithin
 }
 
 func (c *children) abort(end ending) {

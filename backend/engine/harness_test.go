@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 
 	"troupe/backend/engine"
@@ -55,6 +56,24 @@ func (j *journal) history() engine.History {
 	return history
 }
 
+// withoutPast holds back the steps of the rounds that are past until they are asked for, as the store does.
+func (j *journal) withoutPast() engine.History {
+	history := j.history()
+	for _, children := range history.Children {
+		for _, child := range children {
+			if child.Past() {
+				maps.DeleteFunc(history.Steps, func(path string, _ engine.Record) bool { return strings.HasPrefix(path, child.Parent+child.Suffix+"/") })
+			}
+		}
+	}
+	history.Under = func(path string) (map[string]engine.Record, error) {
+		steps := j.history().Steps
+		maps.DeleteFunc(steps, func(within string, _ engine.Record) bool { return !strings.HasPrefix(within, path+"[") })
+		return steps, nil
+	}
+	return history
+}
+
 // inbox lists the open questions by path.
 func (j *journal) inbox() (open []engine.Asked) {
 	for _, changes := range j.writes {
@@ -89,7 +108,7 @@ func newRig(nodes ...workflow.Node) *rig {
 // run starts the run, or carries it on from its journal.
 func (r *rig) run(ctx context.Context, replies ...engine.Reply) engine.Result {
 	job := r.Job
-	job.History, job.Answered = r.history(), replies
+	job.History, job.Answered = r.withoutPast(), replies
 	result := engine.Run(ctx, job)
 	r.Worked = result.Worked
 	return result

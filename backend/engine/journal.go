@@ -38,6 +38,10 @@ type Memory struct {
 	// fingerprints of all that follows, as Within does for the stamps of the steps in its children.
 	Stamp  uint64 `json:"stamp,omitempty"`
 	Within uint64 `json:"within,omitempty"`
+	// WithinPast is the part of Within that comes from the rounds that are past.
+	WithinPast uint64 `json:"withinPast,omitempty"`
+	// NewWithin means that a step of one of its children was not reused.
+	NewWithin bool `json:"newWithin,omitempty"`
 	// Question is the id of what the step waits on, and Reply an answer that its kind has yet to act on.
 	Question string           `json:"question,omitempty"`
 	Reply    *workflow.Answer `json:"reply,omitempty"`
@@ -70,6 +74,12 @@ type ChildRecord struct {
 	Added bool
 }
 
+// Past reports whether the child is a round that has succeeded and that no other can name.
+// A run that is carried on needs its steps only once all the rounds have ended.
+func (c *ChildRecord) Past() bool {
+	return c.Status == workflow.Succeeded && c.Workflow == "" && c.Document == nil && c.Key == ""
+}
+
 // Asked is a question put to a person.
 type Asked struct {
 	workflow.Question
@@ -88,6 +98,8 @@ type Reply struct {
 type History struct {
 	Steps    map[string]Record
 	Children map[string][]ChildRecord
+	// Under, if set, reads the steps at any depth within one. Steps may then lack those of the rounds that are past.
+	Under func(path string) (map[string]Record, error)
 }
 
 // Earlier is a step of a run that is being continued.

@@ -79,7 +79,7 @@ func (s *step) restore(stored Record) {
 	}
 	if s.Children > 0 {
 		s.show(workflow.Waiting)
-		s.Within, s.ReworksWithin, s.children = 0, 0, &children{step: s}
+		s.Within, s.ReworksWithin, s.children = s.WithinPast, 0, &children{step: s}
 		s.children.restore(s.graph.run.History.Children[s.Path])
 	} else if s.Question == "" {
 		s.call(false)

@@ -18,11 +18,11 @@ func (c *core) jobFor(run *store.Run, order *store.Order, steps *nodes.Run, fres
 		return job, spent, err
 	}
 	if !fresh {
-		if job.History, err = c.db.History(run); err != nil {
+		if job.History, err = c.db.OpenHistory(run); err != nil {
 			return job, spent, err
 		}
 	}
-	if job.Earlier, steps.Unfinished, err = c.earlierSteps(earlier); err != nil {
+	if job.Earlier, steps.Unfinished, err = c.earlierSteps(sinceRest(order.Snapshot, earlier)); err != nil {
 		return job, spent, err
 	}
 	total, err := c.totalOf(append(earlier, *run))

@@ -129,6 +129,7 @@ func (s *Store) boardSteps(query *gorm.DB) ([]BoardStep, error) {
 		if err := s.unpackInto(each.Run.ID, row.Record, &each.Record); err != nil {
 			return nil, err
 		}
+		each.Path, each.Kind = engine.PathOf(row.Graph, row.Node), row.Kind
 		var total Total
 		if i := slices.IndexFunc(spent, func(t Total) bool { return t.Run == row.Run && t.Graph == row.Graph && t.Node == row.Node }); i >= 0 {
 			total = spent[i]

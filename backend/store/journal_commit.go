@@ -128,19 +128,26 @@ func (p *packer) column(value workflow.Value) string {
 // step leaves the version open, which is known only in the transaction.
 func (p *packer) step(record engine.Record) []any {
 	graph, node := workflow.SplitPath(record.Path)
-	listed, stored := listingOf(record), p.column(workflow.ValueOf(storedRecord{Record: &record, Error: record.Error, RanWith: record.RanWith, Rounds: record.Rounds}))
+	listed, stored := listingOf(record), p.column(workflow.ValueOf(storedRecord{
+		Record: &record, Error: record.Error, RanWith: record.RanWith, Rounds: record.Rounds, Reused: record.Reused, Overridden: record.Overridden,
+	}))
 	return []any{nil, p.run.Number, graph, node, record.Kind, string(record.Status), listed.Role, listed.Reused, listed.At, stored, p.column(record.Output)}
 }
 
-// storedRecord leaves out of a record's JSON what is kept elsewhere or empty, which is a third of a plain step's.
+// storedRecord leaves out of a record's JSON what is kept elsewhere or empty, which is half of a plain step's.
 type storedRecord struct {
 	*engine.Record
-	Output  struct{}          `json:"output,omitzero"`
-	Usage   struct{}          `json:"usage,omitzero"`
-	CostUSD struct{}          `json:"costUsd,omitzero"`
-	Error   *workflow.Failure `json:"error,omitzero"`
-	RanWith *workflow.RanWith `json:"ranWith,omitzero"`
-	Rounds  []workflow.Round  `json:"rounds,omitzero"`
+	Path       struct{}          `json:"path,omitzero"`
+	Kind       struct{}          `json:"kind,omitzero"`
+	Status     struct{}          `json:"status,omitzero"`
+	Output     struct{}          `json:"output,omitzero"`
+	Usage      struct{}          `json:"usage,omitzero"`
+	CostUSD    struct{}          `json:"costUsd,omitzero"`
+	Error      *workflow.Failure `json:"error,omitzero"`
+	RanWith    *workflow.RanWith `json:"ranWith,omitzero"`
+	Rounds     []workflow.Round  `json:"rounds,omitzero"`
+	Reused     bool              `json:"reused,omitzero"`
+	Overridden bool              `json:"overridden,omitzero"`
 }
 
 func (p *packer) child(record engine.ChildRecord) []any {

@@ -12,15 +12,33 @@ import (
 	"troupe/backend/workflow"
 )
 
-func TestEachOfManyWritersFindsItsOwnStepStoredAfterSync(t *testing.T) {
+func newRun(t *testing.T) (*Store, *Run) {
 	s, err := Open(t.TempDir(), func(*Store) error { return nil })
 	require.NoError(t, err)
-	defer s.Close()
 	run := &Run{}
 	owned, err := s.CreateRun(run, &Order{}, nil)
 	require.NoError(t, err)
-	defer owned.Release(true)
+	t.Cleanup(func() {
+		owned.Release(true)
+		assert.NoError(t, s.Close())
+	})
+	return s, run
+}
 
+func TestDeletingTheRunThatChangedLastIsSeenAsAChange(t *testing.T) {
+	s, run := newRun(t)
+	require.NoError(t, s.Announce(RunsTopic, InboxTopic, StateTopic, RunTopic(run.ID)))
+	seen, err := s.Version()
+	require.NoError(t, err)
+	_, err = s.DeleteRun(run)
+	require.NoError(t, err)
+	topics, _, err := s.ChangedSince(seen)
+	require.NoError(t, err)
+	assert.ElementsMatch(t, []string{RunsTopic, InboxTopic}, topics)
+}
+
+func TestEachOfManyWritersFindsItsOwnStepStoredAfterSync(t *testing.T) {
+	s, run := newRun(t)
 	journal := s.Journal(run, func(failure *workflow.Failure) { t.Error(failure) })
 	var writers sync.WaitGroup
 	for writer := range 20 {

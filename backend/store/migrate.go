@@ -89,7 +89,8 @@ func (s *Store) prepareToMigrate(version int) error {
 	if tables > 0 {
 		return errors.New("it is another program's database")
 	}
-	return s.writer.Exec("PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL").Error
+	// A step's commit changes a little of a dozen pages, and each is written whole.
+	return s.writer.Exec("PRAGMA page_size = 2048; PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL").Error
 }
 
 func copyDatabase(db *gorm.DB, to string) error {

@@ -186,9 +186,11 @@ func (s *Store) AskToCancel(run *Run) error {
 func (s *Store) DeleteRun(run *Run) (lastInWorkspace bool, err error) {
 	var sharing int64
 	err = s.write(func(tx *gorm.DB) error {
-		return errors.Join(tx.Delete(run).Error, tx.Delete(&mail{}, "run_id = ?", run.ID).Error, tx.Delete(&change{}, "topic = ?", RunTopic(run.ID)).Error,
+		// The announcement comes first: were the newest change deleted, its version would be given out again.
+		return errors.Join(announce(tx, RunsTopic, InboxTopic), tx.Delete(&change{}, "topic = ?", RunTopic(run.ID)).Error,
+			tx.Delete(run).Error, tx.Delete(&mail{}, "run_id = ?", run.ID).Error,
 			tx.Model(&Run{}).Where("workspace = ?", run.Workspace).Count(&sharing).Error)
-	}, RunsTopic, InboxTopic)
+	})
 	if err != nil {
 		return false, err
 	}

@@ -135,7 +135,8 @@ func (s *Store) RunWithKey(scheduleID, key string) (id string, err error) {
 
 // SpentSince adds up the calls of a schedule's runs from a moment on.
 func (s *Store) SpentSince(scheduleID string, moment time.Time) (Total, error) {
-	all, err := totals(s.reader.Where("at >= ? AND run IN (SELECT number FROM runs WHERE "+ofSchedule+")", moment.Unix(), scheduleID), "at > 0")
+	const lately = "SELECT number FROM runs WHERE " + ofSchedule + " AND (ended_at IS NULL OR ended_at >= ?)"
+	all, err := totals(s.reader.Where("at >= ? AND run IN ("+lately+")", moment.Unix(), scheduleID, moment.UTC()), "at > 0")
 	if len(all) == 0 {
 		return Total{}, err
 	}

@@ -3,6 +3,7 @@ package store
 import (
 	"database/sql"
 	"encoding/json"
+	"errors"
 
 	"gorm.io/gorm"
 
@@ -81,59 +82,38 @@ func (s *Store) Step(run *Run, path string) (*Step, error) {
 }
 
 func (s *Store) steps(run *Run, query *gorm.DB, withOutputs bool) ([]Step, error) {
-	var rows []step
 	query = query.Model(&step{}).Where("run = ?", run.Number).Session(&gorm.Session{})
-	err := eachRow(query.Select("node, version, status, record, output"), func(found *sql.Rows) error {
-		var row step
-		err := found.Scan(&row.Node, &row.Version, (*string)(&row.Status), &row.Record, &row.Output)
-		rows = append(rows, row)
-		return err
+	// A step is large, so a list that grew one at a time would be copied often.
+	var found []*Step
+	// Many steps pass one large value on; they share it in memory as they do on disk.
+	outputs := map[string]workflow.Value{}
+	err := eachRow(query.Select("graph, node, kind, version, status, record, output"), func(rows *sql.Rows) (err error) {
+		each := &Step{}
+		found = append(found, each)
+		var graph, record string
+		if err := rows.Scan(&graph, &each.Node, &each.Kind, &each.Version, (*string)(&each.Status), &record, &each.OutputKey); err != nil {
+			return err
+		}
+		each.Path, each.Output = engine.PathOf(graph, each.Node), outputs[each.OutputKey]
+		if !withOutputs {
+			each.Preview = preview(each.OutputKey)
+		} else if each.Output == nil {
+			each.Output, err = s.unpack(run.ID, each.OutputKey)
+			outputs[each.OutputKey] = each.Output
+		}
+		return errors.Join(err, s.unpackInto(run.ID, record, &each.Record))
 	})
-	if err != nil || len(rows) == 0 {
+	if err != nil || len(found) == 0 {
 		return nil, err
 	}
 	spent, err := stepTotals(s.reader.Where("run = ? AND (graph, node) IN (?)", run.Number, query.Select("graph, node")))
-	if err != nil {
-		return nil, err
-	}
-	steps := make([]Step, len(rows))
-	// Many steps pass one large value on; they share it in memory as they do on disk.
-	outputs := map[string]workflow.Value{}
-	for i, row := range rows {
-		each := &steps[i]
-		if err := s.unpackInto(run.ID, row.Record, &each.Record); err != nil {
-			return nil, err
-		}
+	steps := make([]Step, len(found))
+	for i, each := range found {
 		total := spent[each.Path]
-		each.Node, each.Version, each.Status, each.Output = row.Node, row.Version, row.Status, outputs[row.Output]
-		each.Usage, each.CostUSD, each.OutputKey = total.Usage, total.CostUSD(), row.Output
-		if !withOutputs {
-			each.Preview = preview(row.Output)
-		} else if each.Output == nil {
-			if each.Output, err = s.unpack(run.ID, row.Output); err != nil {
-				return nil, err
-			}
-			outputs[row.Output] = each.Output
-		}
+		each.Usage, each.CostUSD = total.Usage, total.CostUSD()
+		steps[i] = *each
 	}
-	return steps, nil
-}
-
-// History reads all that the engine needs to carry a run on.
-func (s *Store) History(run *Run) (engine.History, error) {
-	history := engine.History{Steps: map[string]engine.Record{}, Children: map[string][]engine.ChildRecord{}}
-	steps, err := s.Steps(run)
-	if err != nil {
-		return history, err
-	}
-	for _, each := range steps {
-		history.Steps[each.Path] = each.Record
-	}
-	children, err := s.children(run, s.reader, true)
-	for _, each := range children {
-		history.Children[each.Parent] = append(history.Children[each.Parent], each.ChildRecord)
-	}
-	return history, err
+	return steps, err
 }
 
 // Child is a stored child.
@@ -160,23 +140,25 @@ func (s *Store) Child(run *Run, path string, index int) (*Child, error) {
 	return &found[0], nil
 }
 
-func (s *Store) children(run *Run, query *gorm.DB, withItems bool) (children []Child, err error) {
-	var rows []child
-	if err := query.Order("parent, position").Find(&rows, "run = ?", run.Number).Error; err != nil {
-		return nil, err
-	}
-	children = make([]Child, len(rows))
-	for i, row := range rows {
-		each := &children[i]
-		each.Parent, each.Index, each.Status, each.Stamp = row.Parent, row.Position, row.Status, uint64(row.Stamp)
+func (s *Store) children(run *Run, query *gorm.DB, withItems bool) ([]Child, error) {
+	children := []Child{}
+	query = query.Model(&child{}).Select("parent, position, status, stamp, spec, item").Where("run = ?", run.Number).Order("parent, position")
+	err := eachRow(query, func(rows *sql.Rows) (err error) {
+		var each Child
+		var row child
+		if err := rows.Scan(&each.Parent, &each.Index, (*string)(&each.Status), &row.Stamp, &row.Spec, &row.Item); err != nil {
+			return err
+		}
 		if err := json.Unmarshal([]byte(row.Spec), &each.Child); err != nil {
-			return nil, err
+			return err
 		}
-		if !withItems {
+		if each.Stamp = uint64(row.Stamp); withItems {
+			each.Item, err = s.unpack(run.ID, row.Item)
+		} else {
 			each.Preview = preview(row.Item)
-		} else if each.Item, err = s.unpack(run.ID, row.Item); err != nil {
-			return nil, err
 		}
-	}
-	return children, nil
+		children = append(children, each)
+		return err
+	})
+	return children, err
 }

@@ -63,7 +63,13 @@ func connect(path string, connections int) (*gorm.DB, error) {
 	options := url.Values{
 		// Without it a transaction that reads and then writes fails at once when another process has written.
 		"_txlock": {"immediate"},
-		"_pragma": {"busy_timeout(60000)", "synchronous(FULL)", "foreign_keys(ON)", "journal_size_limit(8388608)"},
+		"_pragma": {
+			"busy_timeout(60000)", "synchronous(FULL)", "foreign_keys(ON)",
+			// On macOS a plain sync lets the drive reorder a checkpoint's writes.
+			"checkpoint_fullfsync(ON)",
+			// The log is folded in at 4 MB. The system caches the file, so each connection keeps only 1 MB of it.
+			"wal_autocheckpoint(2000)", "journal_size_limit(8388608)", "cache_size(-1000)",
+		},
 	}
 	address := url.URL{Scheme: "file", Opaque: (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath(), RawQuery: options.Encode()}
 	db, err := gorm.Open(sqlite.Open(address.String()), &gorm.Config{Logger: logger.Discard, SkipDefaultTransaction: true, DisableAutomaticPing: true})
