@@ -8,6 +8,7 @@ import (
 	"os"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/rivo/uniseg"
 	"golang.org/x/term"
@@ -125,8 +126,7 @@ func (s *screen) table(indent string, rows [][]span, under func(row int)) {
 
 // json also escapes the control characters from U+0080 to U+009F, which JSON allows and terminals obey.
 func (s *screen) json(document any) error {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
+	encoder := json.NewEncoder(controlEscaper{s.buffer})
 	encoder.SetEscapeHTML(false)
 	if s.terminal {
 		encoder.SetIndent("", "  ")
@@ -134,13 +134,24 @@ func (s *screen) json(document any) error {
 	if err := encoder.Encode(document); err != nil {
 		return err
 	}
-	for text := strings.ToValidUTF8(out.String(), "\ufffd"); ; {
-		at := strings.IndexFunc(text, func(r rune) bool { return r >= 0x80 && unicode.IsControl(r) })
+	return s.flush()
+}
+
+// controlEscaper is given a whole document in each write. It copies none, since a report can be large.
+type controlEscaper struct{ *bufio.Writer }
+
+func (w controlEscaper) Write(document []byte) (int, error) {
+	text := document
+	if !utf8.Valid(text) {
+		text = bytes.ToValidUTF8(text, []byte("\ufffd"))
+	}
+	for {
+		at := bytes.IndexFunc(text, func(r rune) bool { return r >= 0x80 && unicode.IsControl(r) })
 		if at < 0 {
-			s.raw(text)
-			return s.flush()
+			_, err := w.Writer.Write(text)
+			return len(document), err
 		}
-		s.raw(text[:at] + fmt.Sprintf(`\u%04x`, text[at+1]))
+		_, _ = fmt.Fprintf(w.Writer, `%s\u%04x`, text[:at], text[at+1]) // The buffer keeps an error for the last write.
 		text = text[at+2:]
 	}
 }

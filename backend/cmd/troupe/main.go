@@ -10,5 +10,6 @@ import (
 
 func main() {
 	script.ServeIfWorker()
+	paceCollector()
 	os.Exit(cli.Main(os.Args[1:]))
 }
