@@ -11,6 +11,7 @@ import (
 
 	"troupe/backend/nodes"
 	"troupe/backend/store"
+	"troupe/backend/wholefile"
 	"troupe/backend/workflow"
 	"troupe/backend/workspace"
 )
@@ -143,7 +144,7 @@ func (c *core) takeBranch(a *activeRun) (leave func(workflow.Status), err error)
 	if err != nil {
 		return nil, err
 	}
-	if err := errors.Join(branch.Join(a.run.ID), c.db.MarkOnBranch(a.run), store.WriteFile(c.branchNote(a.run.ID), []byte(branch.Name()))); err != nil {
+	if err := errors.Join(branch.Join(a.run.ID), c.db.MarkOnBranch(a.run), wholefile.Write(c.branchNote(a.run.ID), []byte(branch.Name()))); err != nil {
 		branch.Release()
 		return nil, err
 	}

@@ -10,6 +10,7 @@ import (
 	"troupe/backend/agent"
 	"troupe/backend/report"
 	"troupe/backend/store"
+	"troupe/backend/wholefile"
 	"troupe/backend/workflow"
 	"troupe/backend/workspace"
 )
@@ -52,7 +53,7 @@ func (c *core) saveAccount(a *activeRun, status workflow.Status, branch *workspa
 		section("Stages", "\n", stagesIn(steps)),
 		"Spent, with the runs that this one continues: "+cmp.Or(report.Spent(total.Usage, total.CostUSD()), "nothing")+".",
 		section("Next steps", "\n", nextSteps(a.run.ID, branch.Unsaved())))
-	return store.WriteFile(c.db.SavedFile(a.run, accountName), []byte(text+"\n"))
+	return wholefile.Write(c.db.SavedFile(a.run, accountName), []byte(text+"\n"))
 }
 
 func section(title, between string, lines []string) string {

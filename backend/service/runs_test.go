@@ -15,7 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"troupe/backend/llm/llmtest"
-	"troupe/backend/store"
+	"troupe/backend/wholefile"
 	"troupe/backend/workflow"
 )
 
@@ -249,7 +249,7 @@ func TestAFailedWriteStopsTheRunAndKeepsWhatWasRecorded(t *testing.T) {
 	- {id: big, kind: code, code: "return 'x'.repeat(100000)", dependsOn: [ok]}
 	- {id: b, kind: code, language: shell, code: touch acted, dependsOn: [big]}`)).ID
 	inTheWay := filepath.Join(d.db.RunFolder(run), "values")
-	require.NoError(t, store.WriteFile(inTheWay, nil))
+	require.NoError(t, wholefile.Write(inTheWay, nil))
 	stopped := d.answer(workflow.Approve, "")
 	assert.ErrorContains(t, stopped.Error, "could not write")
 	assert.NoFileExists(t, filepath.Join(d.folder, "acted"))

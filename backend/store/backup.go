@@ -10,6 +10,8 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+
+	"troupe/backend/wholefile"
 )
 
 // keptFolders are those that a backup holds beside the database.
@@ -44,7 +46,7 @@ func (s *Store) Backup(path string) (err error) {
 	if err := copyDatabase(s.reader, filepath.Join(scratch, databaseName)); err != nil {
 		return err
 	}
-	return writeWhole(path, func(file io.Writer) error {
+	return wholefile.Stream(path, func(file io.Writer) error {
 		zipped, _ := gzip.NewWriterLevel(file, gzip.BestSpeed)
 		archive := tar.NewWriter(zipped)
 		err := addTree(archive, scratch, databaseName)

@@ -6,11 +6,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
 
+	"troupe/backend/wholefile"
 	"troupe/backend/workflow"
 )
 
@@ -65,7 +65,7 @@ func (s *Store) pack(run string, value workflow.Value) (string, error) {
 	path := filepath.Join(s.RunFolder(run), "values", name)
 	_, err := os.Stat(path)
 	if errors.Is(err, os.ErrNotExist) {
-		err = WriteFile(path, value)
+		err = wholefile.Write(path, value)
 	}
 	return blobMark + name + strings.ToValidUTF8(string(value[:previewBytes]), ""), err
 }
@@ -110,35 +110,4 @@ func preview(column string) string {
 		}
 	}
 	return column + "…"
-}
-
-// WriteFile puts a whole file, that only the user can read, on disk, or leaves what was there.
-func WriteFile(path string, content []byte) error {
-	return writeWhole(path, func(file io.Writer) error {
-		_, err := file.Write(content)
-		return err
-	})
-}
-
-func writeWhole(path string, write func(io.Writer) error) error {
-	folder := filepath.Dir(path)
-	if err := os.MkdirAll(folder, 0o700); err != nil {
-		return err
-	}
-	file, err := os.CreateTemp(folder, ".partial-*")
-	if err != nil {
-		return err
-	}
-	defer func() { _ = os.Remove(file.Name()) }()
-	if err := errors.Join(write(file), file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	if err := os.Rename(file.Name(), path); err != nil {
-		return err
-	}
-	// Makes the new name durable, where a folder can be synced.
-	if opened, err := os.Open(folder); err == nil {
-		_, _ = opened.Sync(), opened.Close()
-	}
-	return nil
 }

@@ -12,6 +12,7 @@ import (
 
 	"troupe/backend/engine"
 	"troupe/backend/team"
+	"troupe/backend/wholefile"
 	"troupe/backend/workflow"
 )
 
@@ -76,7 +77,7 @@ func (j *Journal) SaveFile(name string, content []byte) (string, error) {
 		}
 		path := j.store.SavedFile(j.run, free)
 		if _, err := os.Lstat(path); errors.Is(err, os.ErrNotExist) {
-			return path, WriteFile(path, content)
+			return path, wholefile.Write(path, content)
 		} else if err != nil {
 			return "", err
 		}

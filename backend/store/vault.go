@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"runtime"
 
+	"troupe/backend/wholefile"
+
 	"github.com/zalando/go-keyring"
 )
 
@@ -69,7 +71,7 @@ func (v Vault) Set(s *Store, name, value string) error {
 	}
 	place := kept{Name: name, Slot: newID()}
 	if place.InFile = !HasKeyring() || keyring.Set(keyringService, place.Slot, value) != nil; place.InFile {
-		if err := WriteFile(filepath.Join(s.KeyFolder(), place.Slot), []byte(value)); err != nil {
+		if err := wholefile.Write(filepath.Join(s.KeyFolder(), place.Slot), []byte(value)); err != nil {
 			return err
 		}
 	}

@@ -17,6 +17,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"troupe/backend/sandbox"
+	"troupe/backend/wholefile"
 )
 
 // ErrBranchInUse means that a run, or a person's decision, has the branch just now.
@@ -99,21 +100,7 @@ func (b *Branch) save() error {
 	return writeWhole(filepath.Join(b.folder, "state.json"), string(data))
 }
 
-// writeWhole leaves the old content or the new, whenever the process dies.
-func writeWhole(name, content string) error {
-	if err := os.MkdirAll(filepath.Dir(name), 0o700); err != nil {
-		return err
-	}
-	file, err := os.CreateTemp(filepath.Dir(name), ".partial-*")
-	if err != nil {
-		return err
-	}
-	_, err = file.WriteString(content)
-	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), name)
-}
+func writeWhole(name, content string) error { return wholefile.Write(name, []byte(content)) }
 
 // CutBranch starts a branch in a new folder, from the HEAD of the repository that history's folder is in.
 func CutBranch(ctx context.Context, folder string, history *Workspace) (*Branch, error) {
