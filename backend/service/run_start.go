@@ -186,12 +186,16 @@ func (c *core) checkWorkspace(folder string) (string, error) {
 	if _, err := c.sandbox.Private(folder); err != nil {
 		return "", badField("workspace", "%s", sentence(err.Error()))
 	}
-	return sandbox.RealFolder(folder)
+	resolved, err := sandbox.RealFolder(folder)
+	if slices.Contains(strings.Split(resolved, string(filepath.Separator)), ".git") {
+		return "", badField("workspace", "%s belongs to git. Choose the folder that holds .git.", folder)
+	}
+	return resolved, err
 }
 
 // create stores a run and sets it going. If given, claim shares the transaction, and may refuse it.
 func (c *core) create(run *store.Run, order *store.Order, claim func(*store.Store) error) error {
-	run.Title = cmp.Or(run.Title, requestTitle(order.Inputs))
+	run.Title = cmp.Or(run.Title, runTitle(order.Snapshot.Document, order.Inputs))
 	needs := needsOf(order.Snapshot)
 	equipped, problems, err := c.equip(order.Snapshot, needs)
 	if err != nil {

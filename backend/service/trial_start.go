@@ -160,7 +160,12 @@ func (t *Trials) Start(request TrialRequest) (string, error) {
 	if order.Consented, err = t.consent(a.whole(), a.stored, request.Accept); err != nil {
 		return "", err
 	}
-	run := &store.Run{Workflow: doc.Name, WorkflowID: a.stored.ID, Trigger: store.TrialTrigger, Workspace: a.workspace, Title: request.Node}
+	run := &store.Run{Workflow: doc.Name, WorkflowID: a.stored.ID, Trigger: store.TrialTrigger, Workspace: a.workspace}
+	for node := range workflow.Walk(doc.Nodes) {
+		if node.ID == request.Node {
+			run.Title = node.Caption()
+		}
+	}
 	if has(a.part.needs, nodes.NeedsWorkspace) {
 		if i := slices.IndexFunc(a.runs, func(other store.Run) bool { return other.IsTrial() && isLive(&other) && t.activeRun(other.ID) != nil }); i >= 0 {
 			return "", refuse(Conflict, "The trial %s is still running in the same workspace. Let it end, or stop it first.", a.runs[i].ID)

@@ -1,6 +1,6 @@
 troupe: 1
 name: Summarise a table
-description: Paste a CSV file or cells from a spreadsheet, and get each column's range, usual values and gaps. Needs no model.
+description: Paste a CSV file or cells from a spreadsheet, and get each column's range, usual values and gaps.
 inputs:
   table:
     description: Rows separated by commas, semicolons or tabs, with the columns' names first.
