@@ -17,4 +17,10 @@ export default defineConfig(
       eqeqeq: ['error', 'smart'],
     },
   },
+  {
+    files: ['src/canvas/kinds/**', 'src/canvas/inspector/{fields,lists,GateSections,ModelSection}.tsx'],
+    rules: {
+      'no-restricted-imports': ['error', { name: '../code/CodeEditor', message: 'Use CodeInput, which says why.' }],
+    },
+  },
 )

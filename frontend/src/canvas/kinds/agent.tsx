@@ -1,6 +1,12 @@
 import { Bot } from 'lucide-react'
+import { AgentIsolation } from '@/deliver/fields'
 import { t } from '@/i18n'
-import { AgentFields } from '../inspector/AgentFields'
+import { Field, RolePicker } from '@/ui'
+import { useCast, useDocument } from '../editing/context'
+import { CodeField, Main, Section, ValueField } from '../inspector/fields'
+import { GateSections } from '../inspector/GateSections'
+import { ModelSection } from '../inspector/ModelSection'
+import { useErrorAt, useNode } from '../inspector/subject'
 import { type Kind, textOr } from './kind'
 
 export const agentKind: Kind = {
@@ -11,5 +17,44 @@ export const agentKind: Kind = {
   hint: () => t('Gives a model a task, and has it checked.'),
   words: 'ai llm model prompt',
   summary: (node) => textOr(node.prompt, t('No task yet')),
-  Fields: AgentFields,
+  Fields,
+}
+
+function Fields() {
+  const [node, set] = useNode()
+  const errorAt = useErrorAt()
+  const own = useDocument((document) => document.roles)
+  const role = useCast().find(({ name }) => name === node.role)
+  return (
+    <>
+      <Main>
+        <Field
+          label={t('Role')}
+          error={errorAt('role')}
+          hint={node.role ? role?.description : t('Without a role it has no persona and no tools.')}
+        >
+          <RolePicker own={own} value={node.role} onChange={(role) => set({ role })} />
+        </Field>
+        <CodeField
+          name="prompt"
+          label={t('Task')}
+          lines={[6, 16]}
+          placeholder={t('What should it do?')}
+          hint={t('It is given what earlier nodes made. Type {{braces}} to put a value in yourself.', { braces: '{{' })}
+        />
+      </Main>
+      <GateSections />
+      <ModelSection title={t('Model')} />
+      <Section title={t('Structured output')} fields={['schema']} open={node.schema !== undefined}>
+        <ValueField
+          onlyJSON
+          name="schema"
+          label={t('JSON Schema')}
+          placeholder='{"type": "object", "properties": {}}'
+          hint={t('The output is then a value that fits it, in place of text.')}
+        />
+      </Section>
+      <AgentIsolation />
+    </>
+  )
 }

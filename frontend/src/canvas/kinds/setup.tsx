@@ -2,7 +2,7 @@ import { Wrench } from 'lucide-react'
 import { BranchNeeded } from '@/deliver/fields'
 import { t } from '@/i18n'
 import { CodeField, Main, Section } from '../inspector/fields'
-import { Checks } from '../inspector/AgentFields'
+import { Checks } from '../inspector/GateSections'
 import type { Kind } from './kind'
 
 export const setupKind: Kind = {

@@ -1,56 +1,15 @@
-import { useQuery } from '@tanstack/react-query'
-import { Roles, type workflow } from '@/api'
-import { AgentIsolation } from '@/deliver/fields'
+import type { workflow } from '@/api'
 import { t } from '@/i18n'
-import { Field, Input, ModelPicker, NumberInput, RolePicker, Switch } from '@/ui'
-import { useCast, useDocument } from '../editing/context'
+import { Field, Input, NumberInput, RolePicker, Switch } from '@/ui'
+import { useDocument } from '../editing/context'
 import { isGated } from '../graph/geometry'
 import { patched } from '../graph/nodes'
-import { CodeEditor } from '../code/CodeEditor'
-import { Alternative, ChoiceField, CodeField, FlagField, Main, NumberField, Pair, Section, ValueField } from './fields'
+import { CodeInput } from '../code/CodeInput'
+import { Alternative, ChoiceField, CodeField, FlagField, NumberField, Pair, Section } from './fields'
 import { Rows, TextList } from './lists'
 import { useErrorAt, useNode, useScope } from './subject'
 
 const FROM = '{{ input }}'
-
-export function AgentFields() {
-  const [node, set] = useNode()
-  const errorAt = useErrorAt()
-  const own = useDocument((document) => document.roles)
-  const role = useCast().find(({ name }) => name === node.role)
-  return (
-    <>
-      <Main>
-        <Field
-          label={t('Role')}
-          error={errorAt('role')}
-          hint={node.role ? role?.description : t('Without a role it has no persona and no tools.')}
-        >
-          <RolePicker own={own} value={node.role} onChange={(role) => set({ role })} />
-        </Field>
-        <CodeField
-          name="prompt"
-          label={t('Task')}
-          lines={[6, 16]}
-          placeholder={t('What should it do?')}
-          hint={t('It is given what earlier nodes made. Type {{braces}} to put a value in yourself.', { braces: '{{' })}
-        />
-      </Main>
-      <GateSections />
-      <ModelSection title={t('Model')} />
-      <Section title={t('Structured output')} fields={['schema']} open={node.schema !== undefined}>
-        <ValueField
-          onlyJSON
-          name="schema"
-          label={t('JSON Schema')}
-          placeholder='{"type": "object", "properties": {}}'
-          hint={t('The output is then a value that fits it, in place of text.')}
-        />
-      </Section>
-      <AgentIsolation />
-    </>
-  )
-}
 
 /** What judges the work of an agent or a team. */
 export function GateSections() {
@@ -107,38 +66,6 @@ export function GateSections() {
   )
 }
 
-export function ModelSection({ title }: { title: string }) {
-  const [node, set] = useNode()
-  const errorAt = useErrorAt()
-  const role = useCast().find(({ name }) => name === node.role)
-  const efforts = useQuery({ queryKey: ['efforts'], queryFn: Roles.Efforts, staleTime: Infinity }).data ?? []
-  return (
-    <Section
-      title={title}
-      fields={['model', 'effort', 'maxOutputTokens', 'maxTurns', 'maxRetries']}
-      open={Boolean(node.model ?? node.effort)}
-    >
-      <Field label={t('Model')} error={errorAt('model')}>
-        <ModelPicker
-          value={node.model}
-          emptyLabel={role?.model && t('The role’s ({{model}})', { model: role.model })}
-          onChange={(model) => set({ model })}
-        />
-      </Field>
-      <Pair>
-        <ChoiceField
-          name="effort"
-          label={t('Effort')}
-          options={[{ value: '', label: t('The role’s') }, ...efforts.map((value) => ({ value, label: value }))]}
-        />
-        <NumberField name="maxOutputTokens" label={t('Output cap')} placeholder={t('The role’s')} />
-        <NumberField name="maxTurns" label={t('Most turns')} placeholder="100" />
-        <NumberField name="maxRetries" label={t('Retries')} min={0} placeholder="2" />
-      </Pair>
-    </Section>
-  )
-}
-
 /** A list given as one placeholder, which is worked out when the step starts. */
 function Computed({
   label,
@@ -158,7 +85,7 @@ function Computed({
       hint={t('One placeholder that gives the list.')}
       action={<Alternative onClick={() => onChange(undefined)}>{t('Write them out')}</Alternative>}
     >
-      <CodeEditor
+      <CodeInput
         label={label}
         language="text"
         scope={useScope()}
@@ -251,7 +178,7 @@ export function Checks({ hint }: { hint: string }) {
         const change = (next: workflow.Check) => set({ checks: checks.with(index, next) })
         return (
           <div className="flex flex-col gap-2 rounded-lg border p-2">
-            <CodeEditor
+            <CodeInput
               label={t('Command')}
               language="shell"
               lines={[1, 6]}
