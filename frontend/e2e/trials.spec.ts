@@ -196,3 +196,14 @@ test('a role answers in a quick chat with its unsaved persona, and no tools', as
   await expect(chat).toContainText('Stopped')
   expect(model.requests[1]!.text).toContain('Who are you?\nDone.\nGo on.')
 })
+
+test('a loop says how many rounds it will pay for', async ({ page, troupe, model }) => {
+  const loop = '{id: each, kind: loop, items: "[1, 2, 3]", body: [{id: write, kind: agent, prompt: Write.}]}'
+  await open(troupe, model, `troupe: 1\nname: Rounds\nnodes: [${loop}]`)
+  await select(page, 'write')
+  await page.keyboard.press('ControlOrMeta+Shift+Enter')
+  await expect(page.getByRole('list', { name: 'Will run' })).toContainText('The whole loop runs: 3 rounds')
+  await expect(page.getByRole('dialog')).toContainText('A loop calls a model in every round.')
+  await expectAccessible(page)
+  expect(model.requests).toHaveLength(0)
+})

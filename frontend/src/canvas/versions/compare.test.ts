@@ -24,7 +24,8 @@ test('a new wire or a new place does not make a node changed', () => {
 })
 
 test('a removed loop is drawn with the nodes that went with it, and a node that left it only once', () => {
-  const [gone, left] = ['gone', 'left'].map((id, i) => ({ id, kind: 'code', position: at(i * 400) }))
+  const gone = { id: 'gone', kind: 'code', position: at(0) }
+  const left = { id: 'left', kind: 'code', position: at(400) }
   const loop = { id: 'each', kind: 'loop', position: at(0), body: [gone, left] }
   const { nodes, drawn } = compare(documentOf([loop]), documentOf([left]))
   expect(marks(nodes)).toEqual({ each: 'removed', gone: 'removed', left: 'changed' })
