@@ -39,9 +39,9 @@ type StepSide struct {
 	Pinned     bool             `json:"pinned,omitempty"`
 	Disabled   bool             `json:"disabled,omitempty"`
 	// Ms is nil unless the step did its work in this run, and ended.
-	Ms      *float64 `json:"ms"`
-	Calls   int      `json:"calls,omitempty"`
-	CostUSD *float64 `json:"costUsd"`
+	Ms      *float64       `json:"ms"`
+	Usage   workflow.Usage `json:"usage"`
+	CostUSD *float64       `json:"costUsd"`
 }
 
 // StepDifference is what differs in one step, or in the runs as wholes.
@@ -116,7 +116,7 @@ func sideOf(step *store.Step) *StepSide {
 		return nil
 	}
 	card := cardOf(*step)
-	side := &StepSide{card.Status, card.Verdict, card.Rounds, card.Overridden, card.Reused, card.Pinned, card.Disabled, nil, card.Usage.Calls, card.CostUSD}
+	side := &StepSide{card.Status, card.Verdict, card.Rounds, card.Overridden, card.Reused, card.Pinned, card.Disabled, nil, card.Usage, card.CostUSD}
 	if !card.EndedAt.IsZero() && !card.Reused && !card.Pinned && !card.Disabled {
 		side.Ms = new(float64(card.EndedAt.Sub(card.StartedAt).Microseconds()) / 1000)
 	}

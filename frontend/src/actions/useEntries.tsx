@@ -3,7 +3,8 @@ import { Drama, History, Play, Workflow } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { Runs, useRoles, useWorkflows } from '@/api'
 import { roleLabel, t } from '@/i18n'
-import { RelativeTime, StatusBadge, statusLook } from '@/ui'
+import { runName } from '@/runs/name'
+import { Badge, RelativeTime, StatusBadge, statusLook } from '@/ui'
 import type { Action } from './action'
 import { goTo, useOpened } from './global'
 import { offered } from './offers'
@@ -33,19 +34,20 @@ export function useEntries(search: string, toRun: boolean): Entry[] {
   }))
   if (toRun) return found(toWorkflows, search).slice(0, MOST.toRun)
 
-  const toRuns = runs.map(({ id, workflow, status, startedAt }): Entry => ({
-    id: `run ${id}`,
+  const toRuns = runs.map((run): Entry => ({
+    id: `run ${run.id}`,
     title: t('Recent runs'),
-    label: workflow,
+    label: runName(run),
     icon: History,
-    keywords: `${id} ${statusLook(status).label}`,
+    keywords: `${run.id} ${statusLook(run.status).label}`,
     detail: (
       <span className="flex items-center gap-2">
-        <StatusBadge status={status} />
-        <RelativeTime time={startedAt} />
+        {run.trigger === 'trial' && <Badge>{t('Trial')}</Badge>}
+        <StatusBadge status={run.status} />
+        <RelativeTime time={run.startedAt} />
       </span>
     ),
-    run: goTo({ page: 'runs', id }),
+    run: goTo({ page: 'runs', id: run.id }),
   }))
   const toRoles = roles.map(({ name }): Entry => ({
     id: `role ${name}`,

@@ -37,7 +37,10 @@ export function RunHeader({ run }: { run: service.RunDetail }) {
           <>
             {run.workflow}
             {run.title && (
-              <span title={run.title} className="ml-2 font-normal text-muted">
+              <span
+                title={run.title}
+                className="ml-2 inline-block max-w-64 truncate align-bottom font-normal text-muted"
+              >
                 {run.title}
               </span>
             )}

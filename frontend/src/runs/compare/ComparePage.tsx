@@ -14,12 +14,14 @@ import {
   formatCost,
   formatDateTime,
   formatDuration,
+  formatTokens,
   Loading,
   Page,
   StatusBadge,
 } from '@/ui'
+import { runName } from '../name'
 import { Chunks } from '../parts/Chunks'
-import { Elapsed } from '../parts/figures'
+import { Elapsed, tokensOf } from '../parts/figures'
 import { linkStyle } from '../parts/Section'
 import { StepStatus } from '../parts/StepStatus'
 import { isLive } from '../queries'
@@ -80,7 +82,7 @@ function Pairs({ runs, steps }: { runs: service.Comparison; steps: service.StepP
     onToggle: () => setOpen({ ...open, [path]: !open[path] }),
   })
   const whole = (run: service.RunSummary) => (
-    <Side time={<Elapsed of={run} />} cost={run.usage.calls > 0 && formatCost(run.costUsd)}>
+    <Side time={<Elapsed of={run} />} cost={spent(run)}>
       <StatusBadge status={run.status} />
     </Side>
   )
@@ -120,7 +122,7 @@ function Heading({ run, letter, sign }: { run: service.RunSummary; letter: strin
       <Badge tone={sign === '+' ? 'ok' : 'danger'}>{`${sign} ${letter}`}</Badge>
       <div className="min-w-0 flex-1">
         <a href={href({ page: 'runs', id: run.id })} className={cn(linkStyle, 'block truncate font-medium')}>
-          {run.title || run.workflow}
+          {runName(run)}
         </a>
         <p className="text-xs text-faint">
           {[formatDateTime(run.startedAt), run.trigger === 'trial' && t('Trial')].filter(Boolean).join(' · ')}
@@ -184,19 +186,22 @@ function StepSide({ side }: { side?: service.StepSide }) {
   if (!side) return <span className="text-xs text-faint">{t('Not in this run')}</span>
   const verdict = verdictOf(side)
   return (
-    <Side
-      time={side.reused ? t('Reused') : side.ms != null && formatDuration(side.ms)}
-      cost={Boolean(side.calls) && formatCost(side.costUsd)}
-    >
+    <Side time={side.reused ? t('Reused') : side.ms != null && formatDuration(side.ms)} cost={spent(side)}>
       <StepStatus step={side} iconOnly={Boolean(verdict)} />
       {verdict && <Badge tone={verdict.tone}>{verdict.text}</Badge>}
     </Side>
   )
 }
 
+/** The cost or, where no price is known, the tokens. */
+function spent({ usage, costUsd }: Pick<service.StepSide, 'usage' | 'costUsd'>) {
+  if (!usage.calls) return undefined
+  return costUsd == null ? t('{{tokens}} tokens', { tokens: formatTokens(tokensOf(usage)) }) : formatCost(costUsd)
+}
+
 function Side({ time, cost, children }: { time: ReactNode; cost: ReactNode; children: ReactNode }) {
   return (
-    <span className="grid grid-cols-[minmax(0,1fr)_4.5rem_4.5rem] items-center text-right text-muted tabular-nums">
+    <span className="grid grid-cols-[minmax(0,1fr)_4.5rem_6.5rem] items-center text-right text-muted tabular-nums">
       <span className="flex items-center gap-1.5">{children}</span>
       <span>{time}</span>
       <span>{cost}</span>

@@ -94,7 +94,6 @@ const Row = memo(function Row({ run, index, ticked, onTick }: RowProps) {
   const { id, usage } = run
   const triggers: Record<string, string> = { schedule: t('On schedule'), webhook: t('By webhook') }
   const note = [
-    run.title && run.workflow,
     triggers[run.trigger],
     run.resumedFrom && t('Continues an earlier run'),
     run.continuedAs && t('Continued'),
@@ -125,7 +124,8 @@ const Row = memo(function Row({ run, index, ticked, onTick }: RowProps) {
       <td className="truncate text-muted">
         {run.trigger === 'trial' && <Badge className="mr-2 align-middle">{t('Trial')}</Badge>}
         <a href={href({ page: 'runs', id })} draggable={false} className="mr-3 rounded font-medium text-fg">
-          {run.title || run.workflow}
+          {run.workflow}
+          {run.title && <span className="font-normal text-muted"> · {run.title}</span>}
         </a>
         <span className="text-xs">{note.filter(Boolean).join(' · ')}</span>
       </td>
