@@ -31,6 +31,66 @@ linters:
           deny:
             - pkg: gorm.io
               desc: only backend/store talks to the database
+        # Imports point down. Each layer names all of Troupe that it may import.
+        ground:
+          files: ["**/backend/{about,locale,notify,sandbox,wholefile,workflow}/**", "!$test"]
+          <<: &layer { list-mode: lax, deny: [{ pkg: troupe/, desc: see the layers in docs/architecture.md }] }
+        documents:
+          files: ["**/backend/{engine,library,mask,schedule,textdiff}/**", "!$test"]
+          <<: *layer
+          allow: [troupe/backend/locale, troupe/backend/workflow]
+        means:
+          files: ["**/backend/{background,llm,script,workspace}/**", "!$test"]
+          <<: *layer
+          allow:
+            [troupe/backend/llm, troupe/backend/sandbox, troupe/backend/script, troupe/backend/wholefile,
+             troupe/backend/workflow, troupe/backend/workspace/ignore]
+        tools:
+          files: ["**/backend/tools/**", "!$test"]
+          <<: *layer
+          allow:
+            [troupe/backend/about, troupe/backend/llm, troupe/backend/mask, troupe/backend/sandbox, troupe/backend/script,
+             troupe/backend/workflow, troupe/backend/workspace]
+        agent:
+          files: ["**/backend/agent/**", "!$test"]
+          <<: *layer
+          allow: [troupe/backend/agent, troupe/backend/llm, troupe/backend/tools, troupe/backend/workflow]
+        gate:
+          files: ["**/backend/gate/**", "!$test"]
+          <<: *layer
+          allow:
+            [troupe/backend/agent, troupe/backend/llm, troupe/backend/mask, troupe/backend/sandbox, troupe/backend/tools,
+             troupe/backend/workflow, troupe/backend/workspace]
+        team:
+          files: ["**/backend/team/**", "!$test"]
+          <<: *layer
+          allow: [troupe/backend/agent, troupe/backend/gate, troupe/backend/llm, troupe/backend/tools, troupe/backend/workflow]
+        nodes:
+          files: ["**/backend/nodes/**", "!$test"]
+          <<: *layer
+          allow:
+            [troupe/backend/agent, troupe/backend/engine, troupe/backend/gate, troupe/backend/library, troupe/backend/llm,
+             troupe/backend/mask, troupe/backend/sandbox, troupe/backend/script, troupe/backend/team, troupe/backend/tools,
+             troupe/backend/workflow, troupe/backend/workspace]
+        store:
+          files: ["**/backend/store/**", "!$test"]
+          <<: *layer
+          allow:
+            [troupe/backend/agent, troupe/backend/engine, troupe/backend/schedule, troupe/backend/team,
+             troupe/backend/wholefile, troupe/backend/workflow]
+        features:
+          files: ["**/backend/{edit,importer,report,trial}/**", "!$test", "!**/importertest/**"]
+          <<: *layer
+          allow:
+            [troupe/backend/engine, troupe/backend/nodes, troupe/backend/script, troupe/backend/workflow,
+             troupe/backend/workspace]
+        doors:
+          files: ["**/backend/{cli,mcp,server}/**", "!$test"]
+          <<: *layer
+          allow:
+            [troupe/backend/about, troupe/backend/llm, troupe/backend/mcp, troupe/backend/report, troupe/backend/schedule,
+             troupe/backend/server, troupe/backend/service, troupe/backend/workflow, troupe/backend/workspace,
+             troupe/frontend]
     nolintlint:
       require-explanation: true
       require-specific: true

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"testing/fstest"
 
+	"troupe/backend/edit"
 	"troupe/backend/importer"
 	"troupe/backend/nodes"
 	"troupe/backend/store"
@@ -112,7 +113,7 @@ func (i *Imported) addRoles(db *store.Store, read *importer.Import) error {
 			i.warn("The library has another role named %s, which stays as it is. The imported one is named %s.", held.Name, role.Name)
 			for _, doc := range read.Workflows {
 				if _, own := doc.Role(held.Name); !own {
-					recast(doc, held.Name, role.Name)
+					edit.Recast(doc, held.Name, role.Name)
 				}
 			}
 		}
@@ -133,7 +134,7 @@ func (i *Imported) addWorkflows(db *store.Store, docs []*workflow.Document, keep
 	for _, doc := range docs {
 		if free := freeName(doc.Name, names); keepBoth && free != doc.Name {
 			for _, caller := range docs {
-				redirectCalls(caller, doc.Name, free)
+				edit.RedirectCalls(caller, doc.Name, free)
 			}
 			doc.Name, names = free, append(names, free)
 		}
@@ -150,7 +151,7 @@ func (i *Imported) addWorkflows(db *store.Store, docs []*workflow.Document, keep
 		if err != nil {
 			return err
 		}
-		whole := withRoles(doc, roles)
+		whole := edit.WithRoles(doc, roles)
 		i.Name, names = cmp.Or(i.Name, doc.Name), append(names, doc.Name)
 		i.Workflows = append(i.Workflows, ImportedWorkflow{stored.ID, doc.Name, replaces, abilitiesOf(whole)})
 		i.warnOfMissing(whole)
@@ -161,7 +162,7 @@ func (i *Imported) addWorkflows(db *store.Store, docs []*workflow.Document, keep
 func (i *Imported) addWorkflow(db *store.Store, stored *store.Workflow, doc *workflow.Document, roles []workflow.Role) error {
 	if stored.ID != "" {
 		// An export holds copies of the library's roles, which must not take their place when it comes back.
-		if bytes.Equal(workflow.Format(withRoles(stored.Document, roles)), workflow.Format(withRoles(doc, roles))) {
+		if bytes.Equal(workflow.Format(edit.WithRoles(stored.Document, roles)), workflow.Format(edit.WithRoles(doc, roles))) {
 			i.warn("The library already has %s exactly like this, so nothing has changed.", doc.Name)
 			return nil
 		}
@@ -197,7 +198,7 @@ func (w *Workflows) Export(idOrName string) (Exported, error) {
 		return Exported{}, err
 	}
 	roles, err := roleShelf.List(w.db)
-	return Exported{fileStem(stored.Name) + ".troupe.yaml", string(workflow.Format(withRoles(stored.Document, roles)))}, err
+	return Exported{fileStem(stored.Name) + ".troupe.yaml", string(workflow.Format(edit.WithRoles(stored.Document, roles)))}, err
 }
 
 // fileStem makes a name fit for a file on any system.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"troupe/backend/edit"
 	"troupe/backend/nodes"
 	"troupe/backend/store"
 	"troupe/backend/workflow"
@@ -51,28 +52,8 @@ func (c *core) prepare(doc *workflow.Document) (*prepared, error) {
 	return &p.prepared, err
 }
 
-// withRoles is a document that holds every role of the library that it uses.
-func withRoles(doc *workflow.Document, library []workflow.Role) *workflow.Document {
-	whole := *doc
-	whole.Roles = slices.Clone(doc.Roles)
-	add := func(name string) {
-		if _, held := whole.Role(name); !held {
-			if i := slices.IndexFunc(library, func(role workflow.Role) bool { return role.Name == name }); i >= 0 {
-				whole.Roles = append(whole.Roles, library[i])
-			}
-		}
-	}
-	for node := range workflow.Walk(doc.Nodes) {
-		add(node.Role)
-		if node.Review != nil {
-			add(node.Review.Role)
-		}
-	}
-	return &whole
-}
-
 func (p *preparation) take(draft *workflow.Document) (*workflow.Document, []workflow.Problem, error) {
-	doc := withRoles(draft, p.roles)
+	doc := edit.WithRoles(draft, p.roles)
 	for node := range workflow.Walk(doc.Nodes) {
 		// A captain may make members from any role of the library.
 		for i := 0; node.Kind == "team" && i < len(p.roles); i++ {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"troupe/backend/edit"
 	"troupe/backend/store"
 	"troupe/backend/tools"
 	"troupe/backend/workflow"
@@ -52,22 +53,10 @@ func (r *Roles) Save(was string, role workflow.Role) error {
 			if _, own := doc.Role(role.Name); own {
 				return badField("name", "The workflow %s uses this role, and has one of its own named %s.", doc.Name, role.Name)
 			}
-			recast(doc, was, role.Name)
+			edit.Recast(doc, was, role.Name)
 			return nil
 		})
 	})
-}
-
-// recast gives each node that uses one role another.
-func recast(doc *workflow.Document, from, to string) {
-	for node := range workflow.Walk(doc.Nodes) {
-		if node.Role == from {
-			node.Role = to
-		}
-		if node.Review != nil && node.Review.Role == from {
-			node.Review.Role = to
-		}
-	}
 }
 
 // Duplicate copies a role, and gives the copy's name.

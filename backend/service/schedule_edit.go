@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"troupe/backend/edit"
 	"troupe/backend/schedule"
 	"troupe/backend/store"
 	"troupe/backend/workflow"
@@ -23,8 +24,8 @@ func (s *Schedules) Save(form ScheduleForm) (node string, err error) {
 	}
 	return s.arrange(form.Workflow, form.Accept, func(a *arrangement) (err error) {
 		if form.Node == "" {
-			if form.Node, err = addSchedule(a.stored.Document); err != nil {
-				return err
+			if form.Node, err = edit.AddSchedule(a.stored.Document); err != nil {
+				return refuse(Conflict, "%s", err)
 			}
 			a.pairs = pair(a.stored.Document.Nodes, a.rows)
 		}
@@ -101,7 +102,7 @@ func (s *Schedules) Delete(workflowID, node string) error {
 		if found.node == nil {
 			return nil
 		}
-		removeTrigger(stored.Document, found.node)
+		edit.RemoveTrigger(stored.Document, found.node)
 		return saveWorkflow(db, stored)
 	})
 	if err == nil && found.row != nil {

@@ -3,6 +3,7 @@ package service
 import (
 	"slices"
 
+	"troupe/backend/edit"
 	"troupe/backend/library"
 	"troupe/backend/nodes"
 	"troupe/backend/workflow"
@@ -30,7 +31,7 @@ func (w *Workflows) TemplateNeeds() ([]TemplateNeed, error) {
 	}
 	all := []TemplateNeed{}
 	for _, template := range library.Templates() {
-		for _, need := range nodes.Needs(withRoles(template.Document, library.Roles())) {
+		for _, need := range nodes.Needs(edit.WithRoles(template.Document, library.Roles())) {
 			listed := TemplateNeed{Template: template.ID, Kind: needWord(need, template.Document), Name: need.Name}
 			if listed.Kind == "" || slices.ContainsFunc(all, func(other TemplateNeed) bool { other.Lack = nil; return other == listed }) {
 				continue

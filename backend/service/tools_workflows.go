@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"troupe/backend/edit"
 	"troupe/backend/nodes"
 	"troupe/backend/schedule"
 	"troupe/backend/store"
@@ -52,22 +53,12 @@ func (c *caller) saveWorkflow(given struct {
 		if stored.Revision != given.Revision && len(stored.Document.Nodes) > 0 {
 			return "", refuse(Conflict, "%s has changed since that revision. Read it again, and make your change to that.", stored.Name)
 		}
-		keepPositions(stored.Document, doc)
+		edit.KeepPositions(stored.Document, doc)
 	}
 	return c.keep(stored, doc, func(problems []workflow.Problem) []workflow.Problem { return lines.Locate(append(unread, problems...)) })
 }
 
 const notSaved = "Nothing was saved. Mend these and try again:"
-
-func keepPositions(old, doc *workflow.Document) {
-	positions := map[string]*workflow.Position{}
-	for node := range workflow.Walk(old.Nodes) {
-		positions[node.ID] = node.Position
-	}
-	for node := range workflow.Walk(doc.Nodes) {
-		node.Position = cmp.Or(node.Position, positions[node.ID])
-	}
-}
 
 // keep stores a model's document as one revision, unless it has a problem that the model can mend.
 func (c *caller) keep(stored *store.Workflow, doc *workflow.Document, locate func([]workflow.Problem) []workflow.Problem) (string, error) {
@@ -129,7 +120,7 @@ func reviseByModel(db *store.Store, stored *store.Workflow, doc *workflow.Docume
 		return err
 	}
 	return editUsers(db, calls, was, func(user *workflow.Document) error {
-		redirectCalls(user, was, doc.Name)
+		edit.RedirectCalls(user, was, doc.Name)
 		return nil
 	})
 }

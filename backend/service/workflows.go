@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"troupe/backend/edit"
 	"troupe/backend/library"
 	"troupe/backend/nodes"
 	"troupe/backend/store"
@@ -145,7 +146,7 @@ func (w *Workflows) Save(id string, revision int, doc *workflow.Document) (saved
 			return err
 		}
 		return editUsers(db, calls, was, func(caller *workflow.Document) error {
-			redirectCalls(caller, was, doc.Name)
+			edit.RedirectCalls(caller, was, doc.Name)
 			return nil
 		})
 	})
@@ -153,14 +154,6 @@ func (w *Workflows) Save(id string, revision int, doc *workflow.Document) (saved
 		saved.Problems, err = w.Check(doc)
 	}
 	return saved, err
-}
-
-func redirectCalls(doc *workflow.Document, from, to string) {
-	for node := range workflow.Walk(doc.Nodes) {
-		if node.Workflow == from {
-			node.Workflow = to
-		}
-	}
 }
 
 // Check lists all that would keep a document from running.

@@ -1,14 +1,15 @@
-package service
+package edit
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
 	"troupe/backend/workflow"
 )
 
-// addSchedule gives a document a schedule node that changes nothing about what its steps are given.
-func addSchedule(doc *workflow.Document) (id string, err error) {
+// AddSchedule gives a document a schedule node that changes nothing about what its steps are given.
+func AddSchedule(doc *workflow.Document) (id string, err error) {
 	var triggers []*workflow.Node
 	var ids []string
 	for node := range workflow.Walk(doc.Nodes) {
@@ -22,7 +23,7 @@ func addSchedule(doc *workflow.Document) (id string, err error) {
 		return triggers[0].ID, nil
 	}
 	if len(triggers) > 0 {
-		return "", refuse(Conflict, "%s already starts from %s. Add another schedule on its canvas, and wire it to what it should start.", doc.Name, triggers[0].ID)
+		return "", fmt.Errorf("%s already starts from %s. Add another schedule on its canvas, and wire it to what it should start.", doc.Name, triggers[0].ID)
 	}
 	for id = "schedule"; slices.Contains(ids, id); {
 		id += "_"
@@ -43,9 +44,9 @@ func addSchedule(doc *workflow.Document) (id string, err error) {
 // columnWidth leaves room for a card and its wire.
 const columnWidth = 336
 
-// removeTrigger makes a schedule or a webhook a plain trigger, so that what follows it stays wired as it was.
+// RemoveTrigger makes a schedule or a webhook a plain trigger, so that what follows it stays wired as it was.
 // One that nothing follows goes altogether.
-func removeTrigger(doc *workflow.Document, node *workflow.Node) {
+func RemoveTrigger(doc *workflow.Document, node *workflow.Node) {
 	plain := workflow.Node{ID: node.ID, Kind: "trigger", Title: node.Title, Text: node.Text, Position: node.Position}
 	i := slices.IndexFunc(doc.Nodes, func(each workflow.Node) bool { return each.ID == plain.ID })
 	followed := slices.ContainsFunc(doc.Nodes, func(each workflow.Node) bool {
