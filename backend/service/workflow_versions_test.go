@@ -31,8 +31,8 @@ func TestTypingDoesNotFloodTheHistory(t *testing.T) {
 	assert.Equal(t, "first", kept[len(kept)-1])
 	assert.LessOrEqual(t, len(kept), 2, "the clock may have entered the next stretch")
 
-	stored := must(d.core.db.Workflow(id))
-	require.NoError(t, keepBeforeEdit(d.core.db, stored, stored.UpdatedAt.Add(versionStretch)))
+	stored := must(d.db.Workflow(id))
+	require.NoError(t, keepBeforeEdit(d.db, stored, stored.UpdatedAt.Add(versionStretch)))
 	assert.Equal(t, "39", d.descriptions(id)[0])
 }
 
