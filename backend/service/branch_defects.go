@@ -15,6 +15,9 @@ import (
 func (c *core) placeFindings(filter store.BoardFilter, byState map[string][]placed) error {
 	runs, err := c.db.BranchRuns(filter)
 	for _, each := range runs {
+		if each.IsTrial() && filter.Run == 0 {
+			continue
+		}
 		read := sync.OnceValues(func() ([]BoardCard, error) { return c.findingCards(&each.Run) })
 		if each.Places == nil {
 			cards, err := read()

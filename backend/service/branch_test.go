@@ -178,3 +178,11 @@ nodes:
 	unmet := must(d.Board.Get(run.ID + "/#AC2"))
 	assert.Equal(t, []string{"not met", "Ran it"}, []string{unmet.Conclusion, unmet.Instructions})
 }
+
+func TestATrialsCriteriaAreCardsOnlyOfItsOwnRun(t *testing.T) {
+	d := repositoryDesk(t)
+	id := d.own("Stated", "isolation: worktree\nnodes: [{id: stated, kind: code, code: \"return {criteria: ['AC1: It adds']}\"}]")
+	trial := d.try(id, "only", "stated")
+	assert.Len(t, d.cardsOfKind("requirement", BoardQuery{Run: trial.ID}), 1)
+	assert.Empty(t, d.cardsOfKind("requirement", BoardQuery{}))
+}

@@ -130,6 +130,9 @@ func (w *Workspace) record(ctx context.Context, disk *files, last *index, unread
 			}
 		}
 		entry := indexed{versionOf(mode, content), int64(len(content)), file.stamp}
+		if mode == "" {
+			entry.Stamp = stamp{} // It can come back with the same one, if its folder was moved.
+		}
 		turn.Lock()
 		defer turn.Unlock()
 		if read[file.name] = entry; entry.Version != last.Files[file.name].Version {

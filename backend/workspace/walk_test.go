@@ -34,3 +34,22 @@ func TestWhatIsRememberedOfAFolderHidesNoChange(t *testing.T) {
 		require.Equal(t, wanted, prints(f), script)
 	}
 }
+
+func TestAFileThatIsAwayWhileItIsReadIsInTheNextSnapshot(t *testing.T) {
+	f := newFixture(t, "a/1", "1")
+	f.snapshot()
+	f.write("a/2", "2")
+	time.Sleep(fineTick + 10*time.Millisecond)
+	disk, err := f.open()
+	require.NoError(t, err)
+	defer disk.Close()
+	known := f.memory()
+	all, err := disk.walk(t.Context(), known, snapshotSieve)
+	require.NoError(t, err)
+	// Moving its folder leaves the file's own stamp as it is.
+	f.shell("mv a b")
+	require.NoError(t, f.record(t.Context(), disk, known.index, all, nil))
+	f.shell("mv b a")
+	afresh := fixture{Open(f.folder, filepath.Join(t.TempDir(), "history"), f.box), t}
+	require.Equal(t, afresh.snapshot(), f.snapshot())
+}
