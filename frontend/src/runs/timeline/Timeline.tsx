@@ -33,7 +33,7 @@ export function Timeline(props: Props) {
   return (
     <section aria-label={t('Timeline')} className="@container shrink-0 border-t bg-surface">
       <div className="flex h-8 items-center gap-1 pr-1 pl-3">
-        <h2 className="mr-2 text-xs font-medium text-muted">{t('Timeline')}</h2>
+        <h2 className="mr-1 border-r pr-3 text-xs font-semibold">{t('Timeline')}</h2>
         <Switcher label={t('Show as')} value={view} options={views} onChange={showTimeline} />
         <IconButton
           size="sm"
