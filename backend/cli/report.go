@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"strings"
@@ -19,7 +20,7 @@ func (a *app) printReport(id string) (workflow.Status, error) {
 		return "", err
 	}
 	if a.json {
-		return run.Status, a.out.json(run)
+		return run.Status, a.out.reportJSON(run)
 	}
 	waiting, err := a.Inbox.List()
 	if err != nil {
@@ -27,6 +28,25 @@ func (a *app) printReport(id string) (workflow.Status, error) {
 	}
 	a.out.report(run, slices.DeleteFunc(waiting, func(item service.InboxItem) bool { return item.Run != run.ID }))
 	return run.Status, a.out.flush()
+}
+
+// reportJSON writes a step at a time where it need not indent, so that a long run's text is never all in memory.
+func (s *screen) reportJSON(run service.Report) error {
+	if s.terminal {
+		return s.json(run)
+	}
+	// The buffer keeps an error for the flush.
+	out := controlEscaper{s.buffer}
+	_, _ = out.Write(bytes.TrimSuffix(workflow.ValueOf(run.RunDetail), []byte("}")))
+	s.raw(`,"steps":[`)
+	for i := range run.Steps {
+		if i > 0 {
+			s.raw(",")
+		}
+		_, _ = out.Write(workflow.ValueOf(&run.Steps[i]))
+	}
+	s.raw("]}\n")
+	return s.flush()
 }
 
 func (s *screen) headline(run service.RunSummary) {

@@ -137,7 +137,7 @@ func (s *screen) json(document any) error {
 	return s.flush()
 }
 
-// controlEscaper is given a whole document in each write. It copies none, since a report can be large.
+// controlEscaper must be given whole characters in each write.
 type controlEscaper struct{ *bufio.Writer }
 
 func (w controlEscaper) Write(document []byte) (int, error) {

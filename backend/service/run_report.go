@@ -21,49 +21,49 @@ func (r *Runs) Report(id string) (Report, error) {
 		return Report{}, err
 	}
 	detail, detailErr := r.detail(run)
-	snapshot, snapshotErr := r.db.Snapshot(run)
-	steps, stepsErr := r.db.Steps(run)
-	if err := errors.Join(detailErr, snapshotErr, stepsErr); err != nil {
+	own, called, skeletonsErr := r.db.Skeletons(run)
+	stored, stepsErr := r.db.StepsByPath(run)
+	if err := errors.Join(detailErr, skeletonsErr, stepsErr); err != nil {
 		return Report{}, err
 	}
-	stored, begun := make(map[string]*store.Step, len(steps)), map[string]bool{"": true}
-	for i, step := range steps {
-		graph, _ := workflow.SplitPath(step.Path)
-		stored[step.Path], begun[graph] = &steps[i], true
+	begun := map[string]bool{"": true}
+	for path := range stored {
+		graph, _ := workflow.SplitPath(path)
+		begun[graph] = true
 	}
-	report, now := Report{detail, make([]workflow.Step, 0, len(steps))}, r.presentOf(run)
-	var list func(graphPath string, graph []workflow.Node)
-	list = func(graphPath string, graph []workflow.Node) {
+	report, now := Report{detail, make([]workflow.Step, 0, len(stored))}, r.presentOf(run)
+	var list func(graphPath string, graph []store.Skeleton)
+	list = func(graphPath string, graph []store.Skeleton) {
 		for i := 0; i < len(graph) && begun[graphPath]; i++ {
 			node := &graph[i]
 			path := engine.PathOf(graphPath, node.ID)
 			switch step := stored[path]; {
 			case node.Kind == "note":
 			case step == nil:
-				report.Steps = append(report.Steps, pending(path, node))
+				report.Steps = append(report.Steps, pending(path, node.Kind))
 			default:
 				report.Steps = append(report.Steps, r.entryOf(run, step, now))
 				if node.Kind == "team" {
 					for _, attempt := range nodes.BoardOf(step.State).Attempts {
 						if task := stored[attempt.Path(path)]; task != nil {
-							list(path+attempt.Suffix(), []workflow.Node{{ID: task.Node, Kind: task.Kind}})
+							list(path+attempt.Suffix(), []store.Skeleton{{ID: task.Node, Kind: task.Kind}})
 						}
 					}
 					continue
 				}
-				list(path, within(snapshot, nil, node).graph)
+				list(path, called[node.Workflow])
 				for round := range step.Children {
 					list(path+"["+strconv.Itoa(round)+"]", node.Body)
 				}
 			}
 		}
 	}
-	list("", snapshot.Document.Nodes)
+	list("", own)
 	return report, nil
 }
 
-func pending(path string, node *workflow.Node) workflow.Step {
-	return workflow.Step{Path: path, Kind: node.Kind, Status: workflow.Pending, CostUSD: new(0.0), Detail: workflow.Detail{Rounds: []workflow.Round{}}}
+func pending(path, kind string) workflow.Step {
+	return workflow.Step{Path: path, Kind: kind, Status: workflow.Pending, CostUSD: new(0.0), Detail: workflow.Detail{Rounds: []workflow.Round{}}}
 }
 
 // entryOf is a stored step as a report has it.

@@ -89,7 +89,7 @@ func (r *Runs) Step(id, path string) (StepDetail, error) {
 	}
 	stored, err := r.db.Step(run, path)
 	if errors.Is(err, store.ErrNotFound) {
-		return StepDetail{Step: pending(path, at.node)}, nil
+		return StepDetail{Step: pending(path, at.node.Kind)}, nil
 	} else if err != nil {
 		return StepDetail{}, err
 	}

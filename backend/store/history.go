@@ -34,7 +34,7 @@ func (s *Store) OpenHistory(run *Run) (engine.History, error) {
 }
 
 func (s *Store) records(run *Run, query *gorm.DB) (map[string]engine.Record, error) {
-	steps, err := s.steps(run, query, true)
+	steps, err := s.readSteps(run, query, true)
 	records := make(map[string]engine.Record, len(steps))
 	for _, each := range steps {
 		records[each.Path] = each.Record

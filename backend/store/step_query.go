@@ -4,6 +4,7 @@ import (
 	"database/sql"
 	"encoding/json"
 	"errors"
+	"slices"
 
 	"gorm.io/gorm"
 
@@ -25,6 +26,16 @@ type Step struct {
 // Steps lists all of a run's steps, with their outputs.
 func (s *Store) Steps(run *Run) ([]Step, error) {
 	return s.steps(run, s.reader, true)
+}
+
+// StepsByPath is Steps in half the memory.
+func (s *Store) StepsByPath(run *Run) (map[string]*Step, error) {
+	found, err := s.readSteps(run, s.reader, true)
+	byPath := make(map[string]*Step, len(found))
+	for _, each := range found {
+		byPath[each.Path] = each
+	}
+	return byPath, err
 }
 
 // EveryGraph stands for all of a run's graphs.
@@ -81,13 +92,21 @@ func (s *Store) Step(run *Run, path string) (*Step, error) {
 	return &found[0], nil
 }
 
-func (s *Store) steps(run *Run, query *gorm.DB, withOutputs bool) ([]Step, error) {
+func (s *Store) steps(run *Run, query *gorm.DB, withOutputs bool) (steps []Step, err error) {
+	found, err := s.readSteps(run, query, withOutputs)
+	steps = slices.Grow(steps, len(found))
+	for _, each := range found {
+		steps = append(steps, *each)
+	}
+	return steps, err
+}
+
+// readSteps gives pointers: a step is large, and a list of them would be copied often as it grew.
+func (s *Store) readSteps(run *Run, query *gorm.DB, withOutputs bool) (found []*Step, err error) {
 	query = query.Model(&step{}).Where("run = ?", run.Number).Session(&gorm.Session{})
-	// A step is large, so a list that grew one at a time would be copied often.
-	var found []*Step
 	// Many steps pass one large value on; they share it in memory as they do on disk.
 	outputs := map[string]workflow.Value{}
-	err := eachRow(query.Select("graph, node, kind, version, status, record, output"), func(rows *sql.Rows) (err error) {
+	err = eachRow(query.Select("graph, node, kind, version, status, record, output"), func(rows *sql.Rows) (err error) {
 		each := &Step{}
 		found = append(found, each)
 		var graph, record string
@@ -107,13 +126,11 @@ func (s *Store) steps(run *Run, query *gorm.DB, withOutputs bool) ([]Step, error
 		return nil, err
 	}
 	spent, err := stepTotals(s.reader.Where("run = ? AND (graph, node) IN (?)", run.Number, query.Select("graph, node")))
-	steps := make([]Step, len(found))
-	for i, each := range found {
+	for _, each := range found {
 		total := spent[each.Path]
 		each.Usage, each.CostUSD = total.Usage, total.CostUSD()
-		steps[i] = *each
 	}
-	return steps, err
+	return found, err
 }
 
 // Child is a stored child.
