@@ -171,9 +171,9 @@ test('a workflow is built, wired and moved by keyboard alone', async ({ page, tr
 
   await keys('w')
   await pick('Tab', 'ask')
-  await keys('Enter')
+  await keys('F2')
   await page.keyboard.type('Why')
-  await keys('F6', 'ControlOrMeta+ArrowRight', 'w', 'Delete')
+  await keys('Escape', 'ControlOrMeta+ArrowRight', 'w', 'Delete')
   await expect.poll(() => needsOf(troupe)).toEqual({ ask: ['if.true'], code: ['ask'], output: ['if.false'] })
   await expect(card(page, 'ask')).toContainText('Why')
 
@@ -195,7 +195,7 @@ test('Tab never holds the focus on the canvas', async ({ page, troupe }) => {
   await page.keyboard.press('Shift+Tab')
   await expect(canvas(page)).toBeFocused()
   await page.keyboard.press('Shift+Tab')
-  await expect(page.getByRole('region', { name: 'Palette' }).getByRole('button').last()).toBeFocused()
+  await expect(page.getByRole('region', { name: 'Palette' }).getByRole('button').first()).toBeFocused()
 })
 
 test('a join goes on reading a wire that a node is put on, or taken from', async ({ page, troupe }) => {

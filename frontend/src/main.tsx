@@ -8,6 +8,7 @@ import { leaveKeysToInputMethod } from './i18n/composing'
 import { App } from './shell/App'
 import './styles.css'
 import { followTheme } from './theme'
+import { keepFocus } from './ui/focus'
 
 /** Renders the whole app anew in another language, with all its state kept. */
 function Translated() {
@@ -19,6 +20,7 @@ function Translated() {
 const tellGo = () => void Settings.SetLanguage(useLanguage.getState()).catch(console.warn)
 
 leaveKeysToInputMethod()
+keepFocus()
 followTheme()
 connect()
 await followLanguage()

@@ -2,16 +2,22 @@ import { useState } from 'react'
 import { t } from '@/i18n'
 import { Dialog, matches, SearchInput } from '@/ui'
 import { KeyCaps } from './KeyCaps'
-import { keysText } from './keys'
+import { capsOf, keysText } from './keys'
 import { groupsOf, offered } from './offers'
 
-/** An action that takes all four arrows shows them as one key. */
-const shownOf = ([first = '', ...others]: string[] = []) =>
-  others.filter((keys) => keys.includes('Arrow')).length === 3 ? first.replace(/Arrow\w+/, '←→↑↓') : first
+/** An action that takes several arrows shows them as one key. */
+function shownOf(all: string[] = []) {
+  const [first = ''] = all
+  const arrows = all.filter((keys) => keys.includes('Arrow')).map((keys) => capsOf(keys).at(-1))
+  return first.replace(/Arrow\w+/, arrows.join(''))
+}
 
 export function ShortcutSheet({ onClose }: { onClose: () => void }) {
   const [search, setSearch] = useState('')
   const groups = groupsOf(offered().filter(({ label, keys }) => keys && matches(search, label, ...keys.map(keysText))))
+  // The page's own keys come first.
+  const everywhere = [t('General'), t('Go to')]
+  groups.sort(([a], [b]) => Number(everywhere.includes(a)) - Number(everywhere.includes(b)))
   return (
     <Dialog
       size="xl"

@@ -1,4 +1,4 @@
-import type { LucideIcon } from 'lucide-react'
+import { Keyboard, type LucideIcon } from 'lucide-react'
 import { type MenuItem, toast } from '@/ui'
 import { keysText } from './keys'
 
@@ -31,6 +31,16 @@ export interface Action {
 }
 
 export type Table = Record<string, Action>
+
+/** Keys that a control takes by itself, to be listed in the sheet. */
+export const listed = (label: string, ...keys: string[]): Action => ({
+  label,
+  keys,
+  icon: Keyboard,
+  keysOnly: true,
+  takesKey: () => false,
+  run() {},
+})
 
 export async function perform({ run }: Pick<Action, 'run'>, event?: KeyboardEvent): Promise<void> {
   try {

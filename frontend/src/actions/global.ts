@@ -10,6 +10,7 @@ import {
   MessageSquare,
   Monitor,
   Moon,
+  PanelsTopLeft,
   Play,
   Plug,
   Plus,
@@ -25,8 +26,9 @@ import { chooseLanguage, type LanguageChoice, t, useLanguageChoice } from '@/i18
 import { navigate, type Route } from '@/router'
 import { connectModel } from '@/settings/connectModel'
 import { type ThemeChoice, useThemeChoice } from '@/theme'
+import { focusNextPart } from '@/ui/focus'
 import { importFile, importFolder } from '@/workflows/importing'
-import type { Action, Table } from './action'
+import { type Action, listed, type Table } from './action'
 import { onMac } from './keys'
 import { pages } from './places'
 
@@ -61,6 +63,10 @@ function language(choice: LanguageChoice, label: string): Action {
   const checked = useLanguageChoice.getState().choice === choice
   const keywords = 'language chinese english 语言 中文 英文'
   return { label, icon: Languages, menu: 'view', checked, keywords, run: () => chooseLanguage(choice) }
+}
+
+function part(label: string, keys: string, way: 1 | -1): Action {
+  return { label, icon: PanelsTopLeft, keys: [keys], inFields: true, keysOnly: true, run: () => focusNextPart(way) }
 }
 
 export function generalActions() {
@@ -125,6 +131,9 @@ export function generalActions() {
       keywords: t('Help'),
       run: () => open('shortcuts'),
     },
+    nextPart: part(t('Next part of the window'), 'F6', 1),
+    previousPart: part(t('Previous part of the window'), 'Shift+F6', -1),
+    submit: listed(t('Confirm a dialog’s form'), 'Mod+Enter'),
     about: {
       label: t('About Troupe'),
       icon: Info,

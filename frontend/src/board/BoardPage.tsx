@@ -1,6 +1,8 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query'
 import { Plus, SquareKanban } from 'lucide-react'
 import { useEffect, useMemo, useState } from 'react'
+import { useOffer } from '@/actions'
+import { listed } from '@/actions/action'
 import { Board, Runs, type service } from '@/api'
 import { t } from '@/i18n'
 import { Button, EmptyState, ErrorState, Loading, Page } from '@/ui'
@@ -37,8 +39,13 @@ export function BoardPage({ run }: { run?: string }) {
   const moved = useShown((shown) => shown.moved)
   useEffect(() => () => useShown.setState({}, true), [])
 
+  const begin = () => show({ dialog: 'add', state: 'todo' })
+  useOffer(t('Board'), () => ({
+    add: { label: t('New card'), icon: Plus, keys: ['N'], run: begin },
+    move: listed(t('Move the card to another column'), 'Shift+ArrowLeft', 'Shift+ArrowRight'),
+  }))
   const add = (variant: 'primary' | 'secondary') => (
-    <Button variant={variant} icon={Plus} onClick={() => show({ dialog: 'add', state: 'todo' })}>
+    <Button variant={variant} icon={Plus} onClick={begin}>
       {t('New card')}
     </Button>
   )

@@ -1,12 +1,13 @@
 import { useQuery } from '@tanstack/react-query'
 import { ReactFlowProvider } from '@xyflow/react'
-import { lazy, Suspense, useEffect, useState } from 'react'
+import { type KeyboardEvent, lazy, Suspense, useEffect, useState } from 'react'
 import { Workflows } from '@/api'
 import { t } from '@/i18n'
 import { navigate } from '@/router'
 import { RunDialog } from '@/runs/RunDialog'
 import { DraftBanner } from '@/schedules/inEditor'
 import { Button, cn, ErrorState, Loading } from '@/ui'
+import { useView } from './board/useView'
 import { useShortcuts } from './editing/useActions'
 import { EditorContext, useDocument, useEditor, useEditorState } from './editing/context'
 import { type Editor, openEditor, storedOf } from './editing/editor'
@@ -14,6 +15,7 @@ import { EditorCanvas } from './editing/EditorCanvas'
 import { Header } from './editing/Header'
 import { useWantedNode } from './editing/opening'
 import { Palette } from './editing/Palette'
+import { inInspector } from './editing/placeActions'
 import { QuickAdd } from './editing/QuickAdd'
 import { SaveTrouble } from './editing/SaveTrouble'
 import { useHistoryOpen } from './editing/views'
@@ -93,13 +95,19 @@ function Workbench() {
   useEffect(() => closeHistory, [])
   useShortcuts()
   useWantedNode(editor)
+  const view = useView()
+  const leaveInspector = (event: KeyboardEvent) => {
+    // A field first drops what Escape takes back, which it would keep on being left.
+    if (event.key === 'Escape' && !event.defaultPrevented && inInspector(event)) queueMicrotask(() => view.focus())
+  }
   return (
     <div className="flex min-h-0 flex-1 flex-col">
       <Header />
       <SaveTrouble />
       <DraftBanner />
-      <div className="relative flex min-h-0 flex-1">
-        {yaml === 'hidden' && <Palette />}
+      <div className="@container relative flex min-h-0 flex-1" onKeyDown={leaveInspector}>
+        {/* Beside the assistant there is no room for both the palette and the inspector. */}
+        <div className={cn('contents', panel && '@max-[1000px]:hidden')}>{yaml === 'hidden' && <Palette />}</div>
         {/* Under the YAML it keeps its size and its view. */}
         <div inert={yaml === 'alone'} className={cn('flex min-w-0 flex-1', yaml === 'alone' && 'opacity-0')}>
           <EditorCanvas />

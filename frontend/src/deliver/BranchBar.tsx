@@ -1,5 +1,6 @@
 import { FileDiff, GitBranch } from 'lucide-react'
 import { useState } from 'react'
+import { type Action, asButton, useOffer } from '@/actions'
 import type { service } from '@/api'
 import { plural, t } from '@/i18n'
 import { LineCounts } from '@/runs/evidence/Diff'
@@ -7,6 +8,24 @@ import { isLive, useSnapshot } from '@/runs/queries'
 import { Badge, Button, Notice } from '@/ui'
 import { atWork, standingOf, useBranch } from './branch'
 import { ReviewDialog } from './ReviewDialog'
+
+function ReviewButton({ undecided, onOpen }: { undecided: boolean; onOpen: () => void }) {
+  const review: Action = {
+    label: undecided ? t('Review the changes') : t('See the changes'),
+    icon: FileDiff,
+    keys: ['D'],
+    menu: 'run',
+    keywords: 'diff merge',
+    run: onOpen,
+  }
+  useOffer(t('This run'), () => ({ review }))
+  const { label, ...button } = asButton(review)
+  return (
+    <Button size="sm" variant={undecided ? 'primary' : 'secondary'} {...button}>
+      {label}
+    </Button>
+  )
+}
 
 /** Where the work of a run with a branch of its own stands, and the way to its diff. */
 export function BranchBar({ run }: { run: service.RunDetail }) {
@@ -42,9 +61,7 @@ export function BranchBar({ run }: { run: service.RunDetail }) {
         </>
       )}
       {(live || changes.length > 0 || Boolean(branch?.actions.length)) && (
-        <Button size="sm" icon={FileDiff} variant={undecided ? 'primary' : 'secondary'} onClick={() => setOpen(true)}>
-          {undecided ? t('Review the changes') : t('See the changes')}
-        </Button>
+        <ReviewButton undecided={Boolean(undecided)} onOpen={() => setOpen(true)} />
       )}
       {open && <ReviewDialog run={run} onClose={() => setOpen(false)} />}
     </section>

@@ -1,6 +1,7 @@
 import { useMutation } from '@tanstack/react-query'
-import { Copy, MessageCircle, Trash2 } from 'lucide-react'
+import { Copy, MessageCircle, Save, Trash2 } from 'lucide-react'
 import { Fragment, useEffect, useRef } from 'react'
+import { useOffer } from '@/actions'
 import { queryClient, Roles, type service, type workflow } from '@/api'
 import { roleLabel, t } from '@/i18n'
 import { href, navigate } from '@/router'
@@ -48,6 +49,17 @@ export function RoleEditor({ draftKey, stored, onTry }: Props) {
   })
   const form = useRef<HTMLFormElement>(null)
   useEffect(() => form.current?.querySelector<HTMLElement>('[aria-invalid]')?.focus(), [save.error])
+  useOffer(t('Roles'), () => ({
+    save: {
+      label: t('Save'),
+      icon: Save,
+      keys: ['Mod+S'],
+      inFields: true,
+      menu: 'file',
+      disabled: !draft || save.isPending,
+      run: () => form.current?.requestSubmit(),
+    },
+  }))
   const discard = () => {
     setDraft(draftKey, undefined)
     save.reset()

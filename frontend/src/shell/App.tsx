@@ -25,7 +25,7 @@ export function App() {
       <ActionsHost />
       <div className="flex h-full">
         <Rail current={route.page} />
-        <main className="flex min-w-0 flex-1 flex-col bg-surface">
+        <main className="flex min-w-0 flex-1 flex-col bg-surface -outline-offset-2">
           {connection === 'lost' && (
             <Notice tone="warn" className="rounded-none px-6">
               {t('The connection to Troupe was lost. Trying again…')}

@@ -37,6 +37,7 @@ export function Rail({ current }: { current: Route['page'] }) {
   )
   return (
     <nav
+      id="rail"
       aria-label={t('Main')}
       className="flex w-[72px] shrink-0 flex-col items-center gap-2 border-r pb-2 select-none"
     >

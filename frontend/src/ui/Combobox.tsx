@@ -13,6 +13,7 @@ const mostShown = 100
 interface Props extends ChoiceProps<string> {
   /** Accepts typed text that is not among the options. */
   allowCustom?: boolean
+  autoFocus?: boolean
   /** A last row that does something else, such as making a new option. */
   action?: { label: string; icon: LucideIcon; onSelect: () => void }
 }

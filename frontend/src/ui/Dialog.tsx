@@ -11,7 +11,7 @@ interface Props {
   title: string
   description?: ReactNode
   onClose: () => void
-  /** Makes it a form, which Enter or a `type="submit"` button submits, and which a click outside does not discard. */
+  /** Makes it a form, which Enter, Ctrl+Enter or a `type="submit"` button submits, and which a click outside does not discard. */
   onSubmit?: () => void
   footer?: ReactNode
   size?: keyof typeof widths
@@ -19,9 +19,10 @@ interface Props {
   children?: ReactNode
 }
 
-/** Radix selects the text of a first input, but not of a textarea, where typing would go in front of it. */
-function selectTextarea() {
-  if (document.activeElement instanceof HTMLTextAreaElement) document.activeElement.select()
+/** Typing would go in front of a textarea's text. It is not selected, as an input's is, since Enter would wipe it. */
+function goToEndOfText() {
+  const field = document.activeElement
+  if (field instanceof HTMLTextAreaElement) field.setSelectionRange(field.value.length, field.value.length)
 }
 
 /** A dialog that has taken this one's place keeps the focus. */
@@ -50,7 +51,7 @@ export function Dialog({
             role={role}
             {...(!description && { 'aria-describedby': undefined })}
             onInteractOutside={(event) => onSubmit && event.preventDefault()}
-            onOpenAutoFocus={() => queueMicrotask(selectTextarea)}
+            onOpenAutoFocus={() => queueMicrotask(goToEndOfText)}
             onCloseAutoFocus={() => giveFocusBack(opener)}
             className={cn(
               'relative max-w-full animate-appear rounded-xl border bg-surface shadow-pop outline-none',
@@ -59,6 +60,14 @@ export function Dialog({
           >
             <form
               className="flex max-h-[84vh] flex-col"
+              onKeyDownCapture={({ key, ctrlKey, metaKey, target, currentTarget, nativeEvent }) => {
+                const isOwn = target instanceof Node && currentTarget.contains(target)
+                if (!onSubmit || !isOwn || key !== 'Enter' || !(ctrlKey || metaKey)) return
+                nativeEvent.preventDefault()
+                nativeEvent.stopPropagation()
+                // By its button, which does nothing while it is busy or disabled.
+                if (!nativeEvent.repeat) currentTarget.querySelector<HTMLElement>('[type=submit]')?.click()
+              }}
               onSubmit={(event) => {
                 event.preventDefault()
                 // React bubbles a portal's events to the form that rendered it.

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react'
 import { cn } from './cn'
+import { pageStart } from './focus'
 
 interface HeaderProps {
   title: ReactNode
@@ -35,7 +36,12 @@ export function Page({ className, children, ...header }: HeaderProps & { classNa
   return (
     <div className="flex h-full min-h-0 min-w-0 flex-1 flex-col">
       <PageHeader {...header} />
-      <div className={cn('relative flex min-h-0 flex-1 flex-col overflow-y-auto', className)}>{children}</div>
+      <div
+        {...pageStart}
+        className={cn('relative flex min-h-0 flex-1 flex-col overflow-y-auto -outline-offset-2', className)}
+      >
+        {children}
+      </div>
     </div>
   )
 }

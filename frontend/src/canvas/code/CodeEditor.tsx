@@ -5,6 +5,7 @@ import { Compartment, EditorState, Transaction } from '@codemirror/state'
 import { EditorView, keymap, lineNumbers, placeholder as placeholderOf } from '@codemirror/view'
 import { type CSSProperties, useEffect, useEffectEvent, useLayoutEffect, useRef } from 'react'
 import { cn, controlStyle, useField } from '@/ui'
+import { keysInUse } from '@/ui/focus'
 import { completion, languages, look } from './extensions'
 import type { Language, Scope } from './suggest'
 
@@ -57,6 +58,8 @@ export function CodeEditor({ label, value, onChange, language, scope, placeholde
         placeholderOf(placeholder),
         completion(language, () => scopeOf()),
         attributes.of([]),
+        // Tab passes through code that the keyboard has only arrived in. After any other key it indents.
+        EditorView.domEventHandlers({ focus: (_, editor) => void (keysInUse() && editor.setTabFocusMode(Infinity)) }),
         EditorView.updateListener.of(({ docChanged, transactions, state }) => {
           if (docChanged && !transactions.some((change) => change.annotation(Transaction.remote)))
             changed(state.doc.toString())

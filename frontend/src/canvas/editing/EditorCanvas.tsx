@@ -5,6 +5,7 @@ import { keysText } from '@/actions'
 import { usePreferences } from '@/api'
 import { t, useLanguage } from '@/i18n'
 import { Button, EmptyState, IconButton } from '@/ui'
+import { isFocusFree, keysInUse } from '@/ui/focus'
 import { Board } from '../board/Board'
 import { Elements } from '../board/elements'
 import { useView } from '../board/useView'
@@ -74,6 +75,7 @@ export const EditorCanvas = memo(function EditorCanvas() {
         panOnDrag={middleButton}
         // The canvas is one stop for Tab, and the selection is its cursor.
         tabIndex={0}
+        data-start
         nodesFocusable={false}
         disableKeyboardA11y
         tools={tools}
@@ -131,7 +133,7 @@ const KeyHints = memo(function KeyHints() {
     return selected.size > 1 ? t('{{nodes}} selected nodes', { nodes: selected.size }) : ''
   })
   useEffect(() => {
-    if (document.activeElement === document.body) view.focus(false)
+    if (isFocusFree()) view.focus(keysInUse())
   }, [view])
   const several = useEditorState(({ selected }) => selected.size > 1)
   const hints = [

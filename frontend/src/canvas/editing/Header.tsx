@@ -1,4 +1,4 @@
-import { Check, CircleAlert, CloudOff, CloudUpload, History } from 'lucide-react'
+import { Check, CircleAlert, CloudOff, CloudUpload, History, ListFilter } from 'lucide-react'
 import { Popover } from 'radix-ui'
 import { memo, useState } from 'react'
 import { type Action, asButton, asItem } from '@/actions'
@@ -6,8 +6,10 @@ import { generalActions } from '@/actions/global'
 import { useWorkflows } from '@/api'
 import { plural, t, useLanguage } from '@/i18n'
 import { href, navigate } from '@/router'
+import { showRuns } from '@/runs/list/search'
 import { Button, cn, IconButton, Menu, optionStyle, popupStyle, StatusBadge } from '@/ui'
 import { problemText } from '@/workflows/problems'
+import { useView } from '../board/useView'
 import { titleOf } from '../graph/nodes'
 import { useSourceState } from '../source/source'
 import { useActions } from './useActions'
@@ -19,6 +21,7 @@ export const Header = memo(function Header() {
   const { item, button } = useActions()
   const canUndo = useEditorState(({ history }) => history.past.length > 0)
   const canRedo = useEditorState(({ history }) => history.future.length > 0)
+  const { id } = useEditor()
   const views = useViewActions()
   const general = generalActions()
   const { label: runLabel, ...run } = button('run')
@@ -37,12 +40,12 @@ export const Header = memo(function Header() {
         <LastRun />
         <IconButton {...button('undo')} disabled={!canUndo} />
         <IconButton {...button('redo')} disabled={!canRedo} />
-        <IconButton {...button('export')} />
         <span className="mx-1 h-4 border-l" />
         <Toggle action={views.yaml} />
         <Toggle action={views.inspector} />
         <Menu
           items={[
+            { label: t('Its runs'), icon: ListFilter, onSelect: () => showRuns({ workflowId: id }) },
             asItem(views.history),
             item('export'),
             'separator',
@@ -74,6 +77,7 @@ function Toggle({ action }: { action: Action }) {
 function Name() {
   const editor = useEditor()
   const name = useDocument((document) => document.name)
+  const view = useView()
   const [typed, setTyped] = useState<string>()
   const box = 'col-start-1 row-start-1 h-7 truncate rounded-md px-1.5 leading-7 font-semibold'
   return (
@@ -85,8 +89,8 @@ function Name() {
         className={cn(box, 'relative w-0 min-w-full hover:bg-hover')}
         value={typed ?? name}
         onChange={({ target }) => setTyped(target.value)}
-        onKeyDown={({ key, currentTarget, nativeEvent }) => {
-          if (key === 'Enter' && !nativeEvent.isComposing) currentTarget.blur()
+        onKeyDown={({ key, nativeEvent }) => {
+          if (key === 'Enter' && !nativeEvent.isComposing) view.focus()
           if (key === 'Escape') setTyped(undefined)
         }}
         onBlur={() => {

@@ -1,4 +1,4 @@
-import { type PointerEvent as ReactPointerEvent, memo, useRef, useState } from 'react'
+import { type KeyboardEvent, type PointerEvent as ReactPointerEvent, memo, useRef, useState } from 'react'
 import { createPortal } from 'react-dom'
 import { t } from '@/i18n'
 import { SearchInput, Tooltip } from '@/ui'
@@ -14,6 +14,15 @@ import { selectedNode } from './selection'
 
 const DRAG_FROM_PX = 5
 
+/** The list is one stop for Tab, and the arrows go through it. */
+function walk(event: KeyboardEvent<HTMLElement>) {
+  const way = { ArrowDown: 1, ArrowUp: -1 }[event.key]
+  if (!way) return
+  event.preventDefault()
+  const stops = [...event.currentTarget.querySelectorAll<HTMLElement>('input, [role=group] button')]
+  stops[stops.findIndex((stop) => stop === event.target) + way]?.focus()
+}
+
 export const Palette = memo(function Palette() {
   const editor = useEditor()
   const view = useView()
@@ -24,7 +33,7 @@ export const Palette = memo(function Palette() {
     setSearch('')
   }
   return (
-    <section aria-label={t('Palette')} className="flex w-44 shrink-0 flex-col border-r bg-surface">
+    <section aria-label={t('Palette')} className="flex w-44 shrink-0 flex-col border-r bg-surface" onKeyDown={walk}>
       <SearchInput
         label={t('Add a node')}
         className="m-2"
@@ -41,7 +50,12 @@ export const Palette = memo(function Palette() {
           <div key={group} role="group" aria-label={group}>
             <p className="px-2 pt-2.5 pb-1 text-2xs font-medium text-faint">{group}</p>
             {choices.map((choice) => (
-              <Entry key={choice.key} choice={choice} onTake={() => take(choice)} />
+              <Entry
+                key={choice.key}
+                choice={choice}
+                isFirst={choice === groups[0]?.[1][0]}
+                onTake={() => take(choice)}
+              />
             ))}
           </div>
         ))}
@@ -51,7 +65,7 @@ export const Palette = memo(function Palette() {
   )
 })
 
-function Entry({ choice, onTake }: { choice: Choice; onTake: () => void }) {
+function Entry({ choice, isFirst, onTake }: { choice: Choice; isFirst: boolean; onTake: () => void }) {
   const editor = useEditor()
   const view = useView()
   const press = useRef<{ from: Point; dragged: boolean }>(undefined)
@@ -78,6 +92,7 @@ function Entry({ choice, onTake }: { choice: Choice; onTake: () => void }) {
       <Tooltip content={!held && choice.hint} side="right">
         <button
           type="button"
+          tabIndex={isFirst ? 0 : -1}
           className="flex h-7 w-full cursor-grab touch-none items-center gap-2 rounded-md px-2 text-left -outline-offset-2 select-none hover:bg-hover"
           onPointerDown={({ button, clientX: x, clientY: y, currentTarget, pointerId }) => {
             if (button !== 0) return

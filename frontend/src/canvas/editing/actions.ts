@@ -14,6 +14,7 @@ import {
   Save,
   Scissors,
   SquareDashed,
+  TextCursorInput,
   Trash2,
   Undo2,
 } from 'lucide-react'
@@ -29,7 +30,7 @@ import { cutWires, wireId } from '../graph/wires'
 import { naturalSpot } from './adding'
 import { copy, cut, duplicate, paste } from './copying'
 import type { Editor, Spot } from './editor'
-import { arrangingActions, arrowActions, onCanvas, viewActions } from './placeActions'
+import { arrangingActions, arrowActions, inInspector, onCanvas, viewActions } from './placeActions'
 import { anchorOf, selectedNode, selectedWire } from './selection'
 
 export { selectedNode }
@@ -57,12 +58,12 @@ function toggleDisabled(editor: Editor, disabled: boolean): void {
   if (editor.nodes === before) throw new Error(t('Triggers, branches, approvals, gates and notes cannot be disabled.'))
 }
 
-function editSelected(editor: Editor): void {
+function editSelected(editor: Editor, field: string): void {
   flushSync(() => editor.set({ panel: true, reveal: { id: selectedNode(editor)?.id } }))
-  document.querySelector<HTMLElement>('.react-flow')?.closest('main')?.querySelector<HTMLElement>(FIRST_FIELD)?.focus()
+  const find = (field: string) => document.querySelector<HTMLElement>(`main aside :is(${field})`)
+  const found = find(field) ?? find('input')
+  found?.focus()
 }
-
-const FIRST_FIELD = 'aside :is(input, textarea, [contenteditable])'
 
 /** All that the editor can do. Buttons, menus and keys come from this one table. */
 export function actionsOf(editor: Editor, view: View) {
@@ -175,6 +176,7 @@ export function actionsOf(editor: Editor, view: View) {
       label: t('Select nothing'),
       icon: SquareDashed,
       keys: ['Escape'],
+      takesKey: (event) => !inInspector(event),
       keysOnly: true,
       run: () => editor.select(),
     },
@@ -194,7 +196,15 @@ export function actionsOf(editor: Editor, view: View) {
       keys: ['Enter'],
       takesKey: onCanvas,
       disabled: !node,
-      run: () => editSelected(editor),
+      run: () => editSelected(editor, 'textarea, [contenteditable], [role=switch]'),
+    },
+    rename: {
+      label: t('Change the node’s title'),
+      icon: TextCursorInput,
+      keys: ['F2'],
+      inFields: true,
+      disabled: !node,
+      run: () => editSelected(editor, 'input'),
     },
     connect: {
       label: t('Connect to…'),

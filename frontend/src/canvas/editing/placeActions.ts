@@ -11,7 +11,6 @@ import {
   type LucideIcon,
   Map as MapIcon,
   Maximize,
-  MousePointer2,
   Move,
   Scan,
   Search,
@@ -21,6 +20,7 @@ import {
   ZoomOut,
 } from 'lucide-react'
 import type { Action, Table } from '@/actions'
+import { listed } from '@/actions/action'
 import { t } from '@/i18n'
 import { toggleMinimap, useMinimap } from '../board/minimap'
 import type { View } from '../board/useView'
@@ -33,6 +33,9 @@ import { nextWire, reposition, selectedNodes, step } from './selection'
 /** Keys that mean something to a button or a list are taken only while nothing else has the focus. */
 export const onCanvas = ({ target }: KeyboardEvent) =>
   target === document.body || (target instanceof Element && target.matches('.react-flow'))
+
+export const inInspector = ({ target }: { target: unknown }) =>
+  target instanceof Element && Boolean(target.closest('main aside'))
 
 export function arrangingActions(editor: Editor, view: View) {
   const count = editor.state.selected.size
@@ -125,13 +128,7 @@ export function viewActions(editor: Editor, view: View) {
       checked: useMinimap.getState().shown,
       run: toggleMinimap,
     },
-    focusCanvas: {
-      label: t('Go to the canvas'),
-      icon: MousePointer2,
-      keys: ['F6'],
-      inFields: true,
-      run: () => view.focus(),
-    },
+    focusCanvas: listed(t('Back to the canvas'), 'Escape'),
   } satisfies Table
 }
 

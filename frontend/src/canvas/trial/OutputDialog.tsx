@@ -62,9 +62,6 @@ function OutputForm({ node, values, onClose }: { node: Node; values: service.Nod
           className={cn(json && 'font-mono text-xs')}
           value={text}
           onChange={({ target }) => setText(target.value)}
-          onKeyDown={(event) => {
-            if (event.key === 'Enter' && (event.ctrlKey || event.metaKey)) event.currentTarget.form?.requestSubmit()
-          }}
         />
       </Field>
       <div className="grid grid-cols-3 gap-3">

@@ -1,6 +1,6 @@
 import { type Change, diffWordsWithSpace } from 'diff'
 import { memo } from 'react'
-import { t } from '@/i18n'
+import { t, useLanguage } from '@/i18n'
 import { cn } from '@/ui'
 import type { FieldChange } from './compare'
 
@@ -16,6 +16,7 @@ const shortened = (text: string) =>
 
 /** Each field before and after, with the words that differ marked. */
 export const Fields = memo(function Fields({ fields }: { fields: FieldChange[] }) {
+  useLanguage()
   return (
     <dl className="text-xs">
       {fields.map((field) => {

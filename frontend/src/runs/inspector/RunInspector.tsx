@@ -3,6 +3,7 @@ import type { service, workflow } from '@/api'
 import { plural, roleLabel, said, t } from '@/i18n'
 import { href } from '@/router'
 import { Badge, Button, CopyButton, formatCost, formatDateTime, formatTokens, Notice } from '@/ui'
+import { pageStart } from '@/ui/focus'
 import { assuranceLook, assurances } from '../evidence/Assurance'
 import { cacheHits, tokenDetail, tokensOf } from '../parts/figures'
 import { Facts, Fold, linkStyle, Section } from '../parts/Section'
@@ -33,13 +34,13 @@ export function RunInspector({ run }: { run: service.RunDetail }) {
   )
   return (
     <Panel title={t('This run')}>
-      <div tabIndex={0} className="flex flex-col gap-6 overflow-y-auto p-4 -outline-offset-2">
+      <div {...pageStart} tabIndex={0} className="flex flex-col gap-6 overflow-y-auto p-4 -outline-offset-2">
         {status === 'failed' && error && <RunFailure run={run} failure={error} />}
         {(status === 'interrupted' || status === 'cancelled') && <Unfinished run={run} />}
         <Waiting run={id} />
         {status === 'running' && <p className="text-muted">{t('Select a step to watch it work.')}</p>}
         {(status === 'succeeded' || run.output != null) && (
-          <ValueSection title={t('Output')} name={run.workflow} value={run.output} />
+          <ValueSection isResult title={t('Output')} name={run.workflow} value={run.output} />
         )}
         {run.files?.length > 0 && (
           <Section title={t('Files')}>

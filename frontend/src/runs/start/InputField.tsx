@@ -54,9 +54,6 @@ function Control({ type, text, onChange }: Pick<Props, 'text' | 'onChange'> & { 
       placeholder={type === 'json' ? 'JSON' : undefined}
       className={cn(type === 'json' && 'font-mono text-xs')}
       onChange={(event) => onChange(event.target.value)}
-      onKeyDown={(event) => {
-        if (event.key === 'Enter' && (event.ctrlKey || event.metaKey)) event.currentTarget.form?.requestSubmit()
-      }}
     />
   )
 }

@@ -36,6 +36,7 @@ export function ConnectModelDialog({ onClose }: { onClose: () => void }) {
                 <button
                   key={each.id}
                   type="button"
+                  autoFocus={each === list[0]}
                   onClick={() => setPreset(each)}
                   className="h-10 rounded-lg border bg-raised px-3 text-left font-medium shadow-card transition-colors last:nth-2:col-span-full hover:border-accent"
                 >

@@ -159,6 +159,7 @@ export function ProviderDialog({ start, preset, onBack, onClose }: Props) {
         <Field label={t('Default model')} hint={t('For every role and agent that names none.')}>
           <Combobox
             allowCustom
+            autoFocus={unchosen}
             value={model}
             onChange={setPicked}
             placeholder={t('Choose a model')}
