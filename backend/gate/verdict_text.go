@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"regexp"
@@ -142,8 +143,9 @@ func unwrapCall(object workflow.Value) workflow.Value {
 	fields, _ := fieldsOf(object)
 	if textOf(fields["name"]) == verdictTool && len(fields) <= 3 {
 		for _, key := range []string{"arguments", "parameters"} {
-			if fields[key] != nil {
-				return workflow.Value(textOf(fields[key]))
+			// A second verdict beside the arguments must not be dropped with the wrapper.
+			if arguments := fields[key]; arguments != nil && !verdictKey().Match(bytes.Replace(object, arguments, nil, 1)) {
+				return workflow.Value(textOf(arguments))
 			}
 		}
 	}

@@ -62,6 +62,7 @@ func TestAProvidersWordsAreFoundInAnyShape(t *testing.T) {
 	}
 	assert.Equal(t, "a web page (HTTP 502)", newRig(t, Compatible, status(502, "<html>")).failure().Message)
 	assert.Less(t, len(newRig(t, Compatible, status(500, strings.Repeat("é", 1<<20))).failure().Message), 2*maxMessageBytes)
+	assert.Equal(t, QuotaSpent, newRig(t, Anthropic, status(400, `{"error":{"message":"You have reached your specified API usage limits."}}`)).failure().Cause)
 	assert.Equal(t, QuotaSpent, newRig(t, Compatible, status(200, `{"error":{"code":402,"message":"Pay"}}`)).failure().Cause)
 }
 

@@ -25,7 +25,9 @@ func (t *responsesTurn) take(event gjson.Result) (bool, error) {
 	case "response.reasoning_summary_text.delta", "response.reasoning_text.delta":
 		t.stream(Delta{Reasoning: event.Get("delta").Str})
 	case "response.output_item.done":
-		t.items = append(t.items, event.Get("item"))
+		if item := event.Get("item"); item.IsObject() {
+			t.items = append(t.items, item)
+		}
 	case "response.completed", "response.incomplete":
 		t.ending = event.Get("response")
 		if len(t.items) == 0 { // Some gateways announce no items.

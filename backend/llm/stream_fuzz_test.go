@@ -17,6 +17,7 @@ import (
 func FuzzAnAcceptedReplyCanBeSentBack(f *testing.F) {
 	f.Add(signedTurn.Raw)
 	f.Add(reasonedTurn.Raw)
+	f.Add(events(`{"type":"response.output_item.done"}`, itemDone(callItem), completed).Raw)
 	f.Add(events(delta(`"content":"a","reasoning_details":[{"type":"reasoning.text","index":0,"text":"Hm"}],"extra_content":{"google":{}}`),
 		fragment(`"index":0,"id":"1",`, "a", `{"x"`), fragment(`"index":0,`, "", `:1}`), fragment(``, "b", ``), finish("stop")).Raw)
 	f.Add(events(`{"error":{"code":429,"message":"Wait"}}`).Raw)

@@ -84,10 +84,11 @@ func extractEntry(root *os.Root, header *tar.Header, content io.Reader) error {
 		return root.MkdirAll(header.Name, 0o700)
 	case tar.TypeSymlink:
 		// Only a workspace has links; anywhere else one would lead Troupe's own writes astray.
-		if !inWorkspace(header.Name) {
+		name := path.Clean(header.Name)
+		if !inWorkspace(name) || throughLink(root, name) {
 			return errNotABackup
 		}
-		return root.Symlink(header.Linkname, header.Name)
+		return root.Symlink(header.Linkname, name)
 	}
 	file, err := root.OpenFile(header.Name, os.O_CREATE|os.O_EXCL|os.O_WRONLY, header.FileInfo().Mode().Perm())
 	if err != nil {
@@ -101,6 +102,16 @@ func extractEntry(root *os.Root, header *tar.Header, content io.Reader) error {
 func inWorkspace(name string) bool {
 	parts := strings.Split(path.Clean(name), "/")
 	return len(parts) > 2 && parts[0] == "work" || len(parts) > 4 && parts[0] == branchesFolder && parts[2] == "worktrees"
+}
+
+// throughLink reports whether one of a path's folders is a link, so that it leads elsewhere than it says.
+func throughLink(root *os.Root, name string) bool {
+	for folder := path.Dir(name); folder != "."; folder = path.Dir(folder) {
+		if info, err := root.Lstat(folder); err != nil || !info.IsDir() {
+			return true
+		}
+	}
+	return false
 }
 
 func (u *Unpacked) check() error {

@@ -48,8 +48,12 @@ func foldsCase(tree *syntax.Regexp) bool {
 }
 
 func (p *linePattern) asSought(text []byte) []byte {
-	if p.folds {
-		return bytes.ToLower(text)
+	if !p.folds {
+		return text
+	}
+	// The long s is the one letter that folds to ASCII without being lowered to it.
+	if text = bytes.ToLower(text); bytes.ContainsRune(text, 'ſ') {
+		return bytes.ReplaceAll(text, []byte("ſ"), []byte("s"))
 	}
 	return text
 }

@@ -30,10 +30,9 @@ func Defaults() Rules { return Rules{}.With(".", Litter) }
 // With adds the text of a folder's .gitignore.
 func (rules Rules) With(folder, text string) Rules {
 	rules = slices.Clip(rules)
-	braces := strings.NewReplacer("{", `\{`, "}", `\}`)
 	for line := range strings.Lines(strings.TrimPrefix(text, "\uFEFF")) {
-		line = strings.TrimRight(line, "\r\n ")
-		if line == "" || line[0] == '#' {
+		line = trimmed(line)
+		if line == "" || line[0] == '#' || strings.Contains(line, "//") {
 			continue
 		}
 		var added rule
@@ -43,10 +42,7 @@ func (rules Rules) With(folder, text string) Rules {
 		line, added.negated = strings.CutPrefix(line, "!")
 		line, added.foldersOnly = strings.CutSuffix(line, "/")
 		added.anchored = strings.Contains(line, "/")
-		if strings.HasSuffix(line, "/**") {
-			line += "/*" // To git, unlike doublestar, this does not match the folder itself.
-		}
-		added.glob = braces.Replace(strings.TrimPrefix(line, "/"))
+		added.glob = globOf(strings.TrimPrefix(line, "/"))
 		rules = append(rules, added)
 	}
 	return rules

@@ -62,3 +62,20 @@ test('every message of Go is recognised, with each of its arguments kept', () =>
     })
   expect(lost).toEqual([])
 })
+
+test('no name is lost, however messages are nested and joined', () => {
+  let seed = 1
+  let names = 0
+  const pick = <T>(choices: T[]) => choices[(seed = (seed * 48271) % 2147483647) % choices.length] as T
+  const made = (depth: number): string =>
+    pick(messages)[0].replace(/%[sqd]/g, (verb) => {
+      const name = `${++names}0907`
+      if (verb !== '%s') return verb === '%q' ? `"${name}"` : name
+      return depth && pick([true, false]) ? made(depth - 1) : name + pick(['', ': x', '. X', ', x', ' $&', '\n', '{1}'])
+    })
+  for (let round = 0; round < 500; round++) {
+    const text = made(2) + pick(['', '.', '\n', '. ', ': ']) + pick(['', made(1)])
+    const namesIn = (each: string) => each.match(/\d+0907/g)?.sort()
+    expect(new Set(namesIn(phrasebook(text))), text).toEqual(new Set(namesIn(text)))
+  }
+})
