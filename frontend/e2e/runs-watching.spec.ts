@@ -94,7 +94,7 @@ test('two runs are compared step by step', async ({ page, troupe, model }) => {
   await button(page, 'Compare').click()
   await expect(page.locator('header')).toContainText('1 of 4 steps differ')
   const row = page.getByRole('button', { name: /^Write it up/ })
-  await expect(row).toContainText(/OutputVerdictRoleModelPersonapassed, round 1.*unknownpassed, round 2/)
+  await expect(row).toContainText(/OutputVerdictRoleModelPersonapassed, round 1.*220 tokenspassed, round 2/)
   await row.click()
   await expect(page.getByText('mock/large → mock/small')).toBeVisible()
   await expect(page.locator('del').last()).toHaveText('moon')

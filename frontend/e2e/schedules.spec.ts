@@ -94,6 +94,8 @@ test('the canvas switches a schedule on, and updates what it runs', async ({ pag
   const banner = page.getByText('still run the version from before these edits')
   const inForce = async () => (await api<{ words: string }[]>('Schedules', 'List', 'Digest'))[0].words
   await expect(banner).toBeHidden()
+  await expect(page.getByTestId('rf__node-tick')).toContainText('At 09:00, every daySwitched on')
+  await page.getByRole('button', { name: 'Cron expression' }).click()
   await page.getByLabel('Repeat').fill('15 7 * * *')
   await expect(banner).toBeVisible()
   expect(await inForce()).toBe('At 09:00, every day')

@@ -7,9 +7,13 @@ import { offered } from './offers'
 export const isField = (element: Element | null) =>
   Boolean(element?.closest('input, textarea, [contenteditable], [role=combobox]'))
 
-/** What opens over a page has the keyboard to itself. */
+const popups = '[role=dialog], [role=alertdialog], [role=menu], [role=listbox]'
+
+/** What opens over a page has the keyboard to itself, also once a click beside it has left nothing with the focus. */
 export const isInPopup = (element: Element | null) =>
-  Boolean(element?.closest('[role=dialog], [role=alertdialog], [role=menu], [role=listbox]'))
+  Boolean(
+    element === document.body ? document.querySelector(`[data-state=open]:is(${popups})`) : element?.closest(popups),
+  )
 
 function listen(event: KeyboardEvent) {
   const { target } = event

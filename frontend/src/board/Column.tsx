@@ -15,11 +15,11 @@ interface Props {
   onMore?: () => void
 }
 
-/** Cards with no workspace come first, under no heading; then each workspace's, the most recent first. */
+/** The workspace with the most recent card comes first. */
 function byWorkspace(cards: service.BoardCard[]) {
-  const groups = new Map<string, service.BoardCard[]>([['', []]])
+  const groups = new Map<string, service.BoardCard[]>()
   for (const card of cards) groups.set(card.workspace ?? '', [...(groups.get(card.workspace ?? '') ?? []), card])
-  return [...groups].filter(([, cards]) => cards.length > 0)
+  return [...groups]
 }
 
 export function Column({ column: { state, total, cards }, states, onMore }: Props) {
@@ -50,12 +50,12 @@ export function Column({ column: { state, total, cards }, states, onMore }: Prop
         )}
       </div>
       <div className="flex min-h-0 flex-1 flex-col gap-2 overflow-y-auto px-1.5 pt-0.5 pb-1.5">
-        {byWorkspace(cards).map(([workspace, cards]) => (
+        {byWorkspace(cards).map(([workspace, cards], index) => (
           <div key={workspace} className="flex flex-col gap-1.5">
-            {workspace && (
+            {(workspace || index > 0) && (
               <h3 title={workspace} className="flex items-center gap-1.5 px-1.5 text-xs font-medium text-muted">
                 <FolderGit2 className="size-3.5" />
-                <span className="truncate">{folderName(workspace)}</span>
+                <span className="truncate">{workspace ? folderName(workspace) : t('No workspace')}</span>
               </h3>
             )}
             <ul className="flex flex-col gap-1.5">

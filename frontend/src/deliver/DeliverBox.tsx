@@ -72,11 +72,11 @@ export function DeliverBox({ className }: { className?: string }) {
         if (!blocked && !start.isPending) start.mutate()
       }}
     >
-      <Field label={t('What should be built or changed?')}>
+      <Field label={t('Deliver a change to a git repository')}>
         <Textarea
           rows={Math.min(Math.max(draft.request.split('\n').length, 2), 10)}
           placeholder={t(
-            'One sentence will do. The work is done on a branch of its own, and you decide whether to merge it.',
+            'Say what to build or fix. The work is done on a branch of its own, and you decide whether to merge it.',
           )}
           value={draft.request}
           onChange={({ target }) => useDraft.setState({ request: target.value })}

@@ -92,7 +92,7 @@ export function RoleForm({ value: role, onChange, error }: Props) {
               value={role.effort ?? ''}
               onChange={(effort) => set({ effort: effort || undefined })}
               options={[
-                { value: '', label: t('The model’s own') },
+                { value: '', label: t('The model’s default') },
                 ...efforts.map((value) => ({ value, label: value })),
               ]}
             />
@@ -105,7 +105,7 @@ export function RoleForm({ value: role, onChange, error }: Props) {
           >
             <NumberInput
               min={1}
-              placeholder={t('The model’s own')}
+              placeholder={t('The model’s default')}
               value={role.maxOutputTokens}
               onChange={(maxOutputTokens) => set({ maxOutputTokens })}
             />

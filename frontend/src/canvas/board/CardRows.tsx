@@ -19,6 +19,8 @@ export function RoleRow({ name, color, model }: { name?: string; color?: string;
         className={cn(
           'ml-auto truncate rounded bg-hover px-1.5 text-2xs leading-5 text-muted',
           !model && 'bg-warn-soft text-warn',
+          // The default model is still being read.
+          model === undefined && 'invisible',
         )}
       >
         {model ? model.slice(model.indexOf('/') + 1) : t('No model')}
@@ -44,7 +46,7 @@ function Template({ text }: { text: string }) {
 }
 
 /** Two lines of text. */
-export function TextRow({ text, mono, template, className }: Summary & { className?: string }) {
+export function TextRow({ text, shown, mono, template, className }: Summary & { className?: string }) {
   return (
     <div className="h-10 shrink-0 px-3 pt-0.5">
       <p
@@ -54,7 +56,7 @@ export function TextRow({ text, mono, template, className }: Summary & { classNa
           className,
         )}
       >
-        {template ? <Template text={text} /> : text.slice(0, 200)}
+        {shown || (template ? <Template text={text} /> : text.slice(0, 200))}
       </p>
     </div>
   )

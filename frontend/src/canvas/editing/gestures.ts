@@ -7,7 +7,7 @@ import { nodeAt, overlaps } from '../graph/geometry'
 import { isLoop } from '../graph/nodes'
 import { boxed } from '../graph/picking'
 import type { Point } from '../graph/types'
-import { connect, refusal } from '../graph/wires'
+import { connect, cutWires, refusal, wireId } from '../graph/wires'
 import { Drag, type Moving } from './dragging'
 import type { Editor } from './editor'
 import { wireAt } from './EditorWires'
@@ -30,6 +30,8 @@ export function gestures(editor: Editor, view: View, showMoving: (moving?: Movin
   /** What was selected when Shift was pressed for a box. */
   let kept: string[] = []
   let endBox: (() => void) | undefined
+  /** The wire whose end is being dragged elsewhere. */
+  let lifted: string | undefined
 
   const onConnectEnd: OnConnectEnd = (event, { fromHandle, toHandle }) => {
     const client = clientOf(event)
@@ -39,8 +41,15 @@ export function gestures(editor: Editor, view: View, showMoving: (moving?: Movin
     const reason = wire && refusal(editor.nodes, wire)
     const { nodeId, id, type } = fromHandle
     if (reason) toast.error(reason)
-    else if (wire) editor.editNodes((nodes) => connect(nodes, wire))
-    else if (toHandle?.nodeId !== nodeId && nodeAt(editor.nodes, at)?.id !== nodeId) {
+    else if (wire && wireId(wire) === lifted) return
+    else if (wire)
+      editor.editNodes((nodes) =>
+        connect(
+          cutWires(nodes, (old) => wireId(old) === lifted),
+          wire,
+        ),
+      )
+    else if (!lifted && toHandle?.nodeId !== nodeId && nodeAt(editor.nodes, at)?.id !== nodeId) {
       const spot = type === 'source' ? { at, after: { from: nodeId, port: id ?? '' } } : { at, before: nodeId }
       editor.set({ adding: { client, spot } })
     }
@@ -53,6 +62,11 @@ export function gestures(editor: Editor, view: View, showMoving: (moving?: Movin
 
   return {
     onConnectEnd,
+    // Without it no end can be picked up. It knows only ports, so onConnectEnd makes the edit.
+    onReconnect() {},
+    onReconnectStart: (_: unknown, { id }: FlowEdge) => void (lifted = id),
+    onReconnectEnd: () => void (lifted = undefined),
+    reconnectRadius: 14,
     onNodeDragStart: ((_, pressed, all) => {
       const held = all.map(({ data }) => data.node)
       drag = new Drag(editor, view, leadOf(pressed, all).data.node, held)

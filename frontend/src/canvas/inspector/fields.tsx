@@ -56,7 +56,13 @@ export function NumberField({ name, placeholder, min = 1, keepsLast, ...field }:
 }
 
 /** The first option is the default, which is left out of the document. */
-export function ChoiceField({ name, options, ...field }: Props<string> & { options: Option[] }) {
+interface ChoiceProps extends Props<string> {
+  options: Option[]
+  /** What changes along with a choice. */
+  along?: (value: string) => Partial<Node>
+}
+
+export function ChoiceField({ name, options, along, ...field }: ChoiceProps) {
   const [node, set] = useNode()
   const usual = options[0]?.value ?? ''
   return (
@@ -64,7 +70,7 @@ export function ChoiceField({ name, options, ...field }: Props<string> & { optio
       <Select
         options={options}
         value={node[name] ?? usual}
-        onChange={(value) => set({ [name]: value === usual ? undefined : value })}
+        onChange={(value) => set({ ...along?.(value), [name]: value === usual ? undefined : value })}
       />
     </Field>
   )

@@ -5,6 +5,9 @@ import { MapField, secretHint } from '../inspector/lists'
 import { useNode } from '../inspector/subject'
 import { codeOr, type Kind } from './kind'
 
+/** Code that gives its input as its output. */
+const starter = (language?: string) => (language === 'shell' ? 'cat' : 'return input')
+
 export const codeKind: Kind = {
   name: 'code',
   icon: Code,
@@ -12,7 +15,7 @@ export const codeKind: Kind = {
   label: () => t('Code'),
   hint: () => t('Runs TypeScript, Python or a shell script.'),
   words: 'javascript script',
-  fresh: { code: 'return input' },
+  fresh: { code: starter() },
   summary: (node) => codeOr(node.code, t('No code yet')),
   scripted: true,
   Fields,
@@ -31,6 +34,7 @@ function Fields() {
         <ChoiceField
           name="language"
           label={t('Language')}
+          along={(next) => (node.code === starter(language) ? { code: starter(next) } : {})}
           options={[
             { value: 'typescript', label: 'TypeScript' },
             { value: 'python', label: 'Python' },

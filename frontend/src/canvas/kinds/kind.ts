@@ -1,5 +1,5 @@
 import type { LucideIcon } from 'lucide-react'
-import type { ComponentType } from 'react'
+import type { ComponentType, ReactNode } from 'react'
 import type { Node } from '../graph/types'
 
 /** All that the interface shows of one kind of node. */
@@ -24,6 +24,8 @@ export interface Kind {
 
 export interface Summary {
   text: string
+  /** What a card shows in the text's place. */
+  shown?: ReactNode
   mono?: boolean
   /** Set when the text only says what is missing. */
   blank?: boolean

@@ -8,6 +8,9 @@ export function plainPreview(text: string): string {
       )
   }
   return text
+    .replace(/^#+ (.*)\n\s*(?=\S)/gm, '$1 ·\n')
+    .replace(/\n\s*[-*] /g, ' · ')
+    .replace(/^[-*] |(?<=·) ·/g, '')
     .replace(/^(#+ |```.*|\|[-|: ]+\|$)/gm, '')
     .replace(/^\|(.*?)\|?$/gm, (_, cells: string) => cells.replaceAll('|', '·'))
     .replace(/(\*\*|`)(\S(?:.*?\S)??)\1/g, '$2')

@@ -1,4 +1,4 @@
-import { Runs, type service } from '@/api'
+import { Runs, type service, useRoles } from '@/api'
 import { plural, roleLabel, t } from '@/i18n'
 import { cn, Notice, RoleDot } from '@/ui'
 import { linkStyle, Section } from '../parts/Section'
@@ -23,10 +23,12 @@ export function Progress({ run }: { run: service.RunSummary }) {
 function Role({ run, role }: { run: service.RunSummary; role: service.RoleProgress }) {
   const { done, running, waiting, stopped, ahead, sentBack, reviews } = role
   const titleOf = useStepTitle(run.id)
+  // A team's members take roles from the library that its workflow never names.
+  const inLibrary = useRoles().data?.find(({ name }) => name === role.role)
   const total = done + running + waiting + stopped + ahead
-  const parts = { 'bg-ok': done, 'bg-accent': running, 'bg-warn': waiting, 'bg-danger': stopped }
+  const parts = { 'bg-ok': done, 'bg-accent/35': running, 'bg-warn': waiting, 'bg-danger': stopped }
   const notes = [
-    running && t('{{count}} under way', { count: running }),
+    running > role.atWork.length && t('{{count}} under way', { count: running }),
     waiting && t('{{count}} waiting', { count: waiting }),
     stopped && t('{{count}} failed or stopped', { count: stopped }),
     ahead && !isLive(run.status) && t('{{count}} not reached', { count: ahead }),
@@ -43,7 +45,7 @@ function Role({ run, role }: { run: service.RunSummary; role: service.RoleProgre
   return (
     <li className="flex flex-col gap-1">
       <div className="flex items-center gap-1.5">
-        <RoleDot color={role.color} />
+        <RoleDot color={role.color ?? inLibrary?.color} />
         <span className="flex-1 truncate">{roleLabel(role.role) || t('No role')}</span>
         <span className="text-xs text-muted tabular-nums">
           {total > 0
