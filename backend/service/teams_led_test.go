@@ -37,7 +37,7 @@ func (d *desk) writerAtWork() string {
 	given := ordering("", "job ann")
 	given["members"] = []args{{"name": "ann", "role": "scribe"}}
 	chat := d.order("", given)
-	d.agree(chat)
+	require.Contains(d.t, d.agree(chat).Error(), "Lets scribe change")
 	d.heard(chat, "will report")
 	d.until(func() bool { return d.callsAt("job") == 1 })
 	return chat
@@ -78,9 +78,9 @@ func TestAnOrderThatMeetsAStopRestartsNothing(t *testing.T) {
 	d.captain(hangs)
 	chat := d.order("", ordering("ann", "job ann"))
 	d.until(func() bool { return d.callsAt("job") == 1 })
-	found := must(d.core.findLed(d.teamRun(chat), must(d.core.ledRules())))
+	found := must(d.findLed(d.teamRun(chat), must(d.ledRules())))
 	d.stop(found.run.ID)
-	_, err := d.core.reach(found, errand{workspace: found.run.Workspace, begin: func(l launching) error { return d.core.create(l.run, l.order, l.claim) }})
+	_, err := d.reach(found, errand{workspace: found.run.Workspace, begin: func(l launching) error { return d.create(l.run, l.order, l.claim) }})
 	refusedAs(t, Conflict, "just been stopped", err)
 }
 
@@ -122,7 +122,7 @@ func TestAWakingReadsNothingFromBeforeTheLastRest(t *testing.T) {
 		must(d.use("team_assign", ordering("ann", fmt.Sprintf("t%d ann", n))))
 	}
 	run := must(d.db.Run(d.Assistant.guest.teamRun()))
-	job, _, err := d.core.jobFor(run, &store.Order{Snapshot: must(d.db.Snapshot(run))}, &nodes.Run{}, true)
+	job, _, err := d.jobFor(run, &store.Order{Snapshot: must(d.db.Snapshot(run))}, &nodes.Run{}, true)
 	require.NoError(t, err)
 	assert.Equal(t, []string{"team", "team/t2"}, slices.Sorted(maps.Keys(job.Earlier)))
 }

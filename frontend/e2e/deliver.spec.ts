@@ -52,6 +52,19 @@ const afterTool = ({ body }: ModelRequest) => body.messages.at(-1)?.role === 'to
 const writes = (request: ModelRequest, content: string) =>
   afterTool(request) ? say('Changed the greeting.') : call('write_file', { path: 'greet.sh', content })
 
+const sendsBack = call('submit_verdict', {
+  verdict: 'rework',
+  findings: [
+    {
+      severity: 'P1',
+      criterion: 'Does what was asked',
+      evidence: 'With no name it greets nobody.',
+      detect: 'sh greet.sh | grep "Hello, ."',
+      passWhen: 'exit 0',
+    },
+  ],
+})
+
 /** The developer forgets the default name, and QA sends that back. */
 const team = (qa: () => Reply) => (request: ModelRequest) => {
   const { system, text, isReview } = request
@@ -73,7 +86,7 @@ const team = (qa: () => Reply) => (request: ModelRequest) => {
 
 test('a sentence in the box becomes a merged commit', async ({ page, troupe, model }) => {
   test.slow()
-  model.script = team(inTurn(verdict('rework', 'With no name it greets nobody.'), verdict('pass')))
+  model.script = team(inTurn(sendsBack, verdict('pass')))
   makeRepository(troupe)
   await troupe.connectModel()
   await troupe.open()
@@ -109,6 +122,7 @@ test('a sentence in the box becomes a merged commit', async ({ page, troupe, mod
   await done.getByText('QA: Say hello').click()
   await expect(page.getByRole('dialog').getByRole('list', { name: 'Findings' })).toContainText('greets nobody')
   await button(page, 'Open the run').click()
+  await expect(inspector(page)).toContainText('Troupe ran its checks again in “Check what will be committed”')
 
   writeFileSync(file, 'echo mine\n')
   await button(bar(page), 'Review the changes').click()
