@@ -61,8 +61,6 @@ type Agent struct {
 	Live func(Live)
 	// OnModel is told when the conversation is on another model than the one last named.
 	OnModel func(name string)
-	// OnEffort is told the same of the effort, which changes when a model refuses it. Empty is the model's default.
-	OnEffort func(effort string)
 	// Sleep waits between retries, or until the context ends.
 	Sleep func(context.Context, time.Duration) error
 }
@@ -71,8 +69,7 @@ type Agent struct {
 type loop struct {
 	*Agent
 	conversation
-	model  Model
-	effort string
+	model Model
 	// switched keeps the loop from going back and forth between two models that are both down.
 	switched bool
 	// namedLimit is the context's size according to the model's own refusal.
@@ -88,7 +85,7 @@ func (a *Agent) Ask(ctx context.Context, n int, prompt string) (workflow.Value, 
 	if err != nil {
 		return nil, workflow.Fail(workflow.InfrastructureFailure, "the conversation could not be read: %v", err)
 	}
-	l := &loop{Agent: a, model: a.Model, effort: a.Effort}
+	l := &loop{Agent: a, model: a.Model}
 	for _, entry := range entries {
 		l.apply(entry)
 		for _, tool := range a.Tools {
@@ -227,14 +224,6 @@ func (l *loop) use(model Model) {
 	if l.OnModel != nil {
 		l.OnModel(model.Name)
 	}
-	l.useEffort(l.Effort)
-}
-
-func (l *loop) useEffort(effort string) {
-	if effort != l.effort && l.OnEffort != nil {
-		l.OnEffort(effort)
-	}
-	l.effort = effort
 }
 
 func (l *loop) add(entries ...Entry) {

@@ -14,7 +14,7 @@ const firstBackoff = 250 * time.Millisecond
 
 func (l *loop) request(system string, messages []llm.Message, tools []llm.Tool) llm.Request {
 	return llm.Request{
-		Model: l.model.ID, Effort: l.effort, MaxOutputTokens: l.MaxOutputTokens,
+		Model: l.model.ID, Effort: l.Effort, MaxOutputTokens: l.MaxOutputTokens,
 		System: system, Messages: messages, Tools: tools, Caller: l.Caller,
 	}
 }
@@ -22,7 +22,7 @@ func (l *loop) request(system string, messages []llm.Message, tools []llm.Tool) 
 // complete calls the model, again if the infrastructure fails. The request is of about that many tokens.
 func (l *loop) complete(ctx context.Context, request llm.Request, tokens int, stream func(llm.Delta)) (llm.Reply, error) {
 	backoff := firstBackoff
-	for retries := 0; ; {
+	for retries := 0; ; retries++ {
 		reply, err := l.completeOnce(ctx, request, tokens, stream)
 		if err == nil {
 			return reply, nil
@@ -32,14 +32,9 @@ func (l *loop) complete(ctx context.Context, request llm.Request, tokens int, st
 			return reply, ctx.Err()
 		}
 		failure, ok := errors.AsType[*llm.Error](err)
-		if ok && l.changesEffort(failure) {
-			request.Effort = l.effort
-			continue
-		}
 		if !ok || failure.Cause != llm.Transient || retries >= l.MaxRetries {
 			return reply, err
 		}
-		retries++
 		// Jitter keeps the steps of a fan-out from all coming back at once.
 		wait := max(failure.RetryAfter, backoff+rand.N(backoff/2))
 		backoff *= 8
@@ -48,21 +43,6 @@ func (l *loop) complete(ctx context.Context, request llm.Request, tokens int, st
 			return reply, err
 		}
 	}
-}
-
-// changesEffort moves on from an effort that the model has refused.
-func (l *loop) changesEffort(failure *llm.Error) bool {
-	next, refused := failure.EffortInstead(l.effort)
-	switch {
-	case !refused:
-		return false
-	case next == "":
-		l.notice("%s refused the effort %s, so it goes on with its own default.", l.model.Name, l.effort)
-	default:
-		l.notice("%s refused the effort %s, so it goes on with %s.", l.model.Name, l.effort, next)
-	}
-	l.useEffort(next)
-	return true
 }
 
 func (l *loop) completeOnce(ctx context.Context, request llm.Request, tokens int, stream func(llm.Delta)) (reply llm.Reply, err error) {
@@ -108,6 +88,9 @@ func (l *loop) fallBackOrFail(err error) error {
 	}
 	switch failure.Cause {
 	case llm.Refused, llm.ContextFull:
+		if failure.Blames(l.Effort) {
+			return workflow.Fail(workflow.WorkFailure, "%s refused the effort %s; choose another, or leave it out: %s", l.model.Name, l.Effort, failure.Message)
+		}
 		return workflow.Fail(workflow.WorkFailure, "%s: %s", l.model.Name, failure.Message)
 	case llm.Transient, llm.QuotaSpent, llm.BadAddress:
 		if l.Fallback == nil || l.Fallback.Name == l.Model.Name || l.switched {

@@ -30,7 +30,6 @@ func (p *passage) review(ctx context.Context, round workflow.Round, output workf
 	}
 	round.Reviewer = new(p.ReviewerRanWith)
 	reviewer.OnModel = func(name string) { round.Reviewer.Model = name }
-	reviewer.OnEffort = func(effort string) { round.Reviewer.Effort = effort }
 	reviewer.Submit = p.verdictSubmit(func() (string, error) { return withToolResults(material, reviewer.Journal) })
 
 	answer, err := p.askInTime(ctx, &reviewer, agent.Paragraphs(material, reviewPrompt))

@@ -109,10 +109,6 @@ func (w *work) worker(ctx context.Context, role workflow.Role) (*agent.Agent, er
 		w.Detail.RanWith = new(w.ranWith(role))
 		_ = w.Save(false)
 	}
-	worker.OnEffort = func(effort string) {
-		role.Effort = effort
-		worker.OnModel(role.Model)
-	}
 	if w.Node.Schema != nil {
 		worker.Submit, err = agent.ResultSchema(w.Node.Schema)
 	}
