@@ -1,12 +1,14 @@
 package service
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"slices"
 	"time"
 
 	"troupe/backend/store"
+	"troupe/backend/textdiff"
 	"troupe/backend/workflow"
 )
 
@@ -49,10 +51,10 @@ type StepDifference struct {
 	A *workflow.RanWith `json:"a"`
 	B *workflow.RanWith `json:"b"`
 	// Each is empty where both runs have the same.
-	Inputs  TextDiff `json:"inputs"`
-	Output  TextDiff `json:"output"`
-	Error   TextDiff `json:"error"`
-	Persona TextDiff `json:"persona"`
+	Inputs  textdiff.Diff `json:"inputs"`
+	Output  textdiff.Diff `json:"output"`
+	Error   textdiff.Diff `json:"error"`
+	Persona textdiff.Diff `json:"persona"`
 }
 
 func (c *core) findBoth(a, b string) (runs [2]*store.Run, err error) {
@@ -105,11 +107,9 @@ func (r *Runs) Compare(a, b string) (Comparison, error) {
 			a, b := pair.sides[0], pair.sides[1]
 			return StepPair{pair.path, cmp.Or(b, a).Title, sideOf(a), sideOf(b), differencesOf(a, b)}
 		}),
-		Differs: namesOf(aspect{"inputs", !sameValue(inputs[0], inputs[1])}, aspect{"output", !sameValue(outputs[0], outputs[1])}),
+		Differs: namesOf(aspect{"inputs", !bytes.Equal(inputs[0], inputs[1])}, aspect{"output", !bytes.Equal(outputs[0], outputs[1])}),
 	}, errors.Join(err, summariesErr)
 }
-
-func sameValue(a, b workflow.Value) bool { return string(a) == string(b) }
 
 func sideOf(step *store.Step) *StepSide {
 	if step == nil {
@@ -185,11 +185,11 @@ func (r *Runs) CompareStep(a, b, path string) (StepDifference, error) {
 	}
 	one, other := steps[0], steps[1]
 	difference := StepDifference{
-		A: one.RanWith, B: other.RanWith, Inputs: diffValues(inputs[0], inputs[1]), Output: diffValues(one.Output, other.Output),
-		Error: diffText(failureText(one.Error), failureText(other.Error)),
+		A: one.RanWith, B: other.RanWith, Inputs: textdiff.OfValues(inputs[0], inputs[1]), Output: textdiff.OfValues(one.Output, other.Output),
+		Error: textdiff.OfTexts(failureText(one.Error), failureText(other.Error)),
 	}
 	if one.RanWith != nil && other.RanWith != nil {
-		difference.Persona = diffText(one.RanWith.Persona, other.RanWith.Persona)
+		difference.Persona = textdiff.OfTexts(one.RanWith.Persona, other.RanWith.Persona)
 	}
 	return difference, err
 }

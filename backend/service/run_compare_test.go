@@ -5,10 +5,9 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
-	"pgregory.net/rapid"
 
 	"troupe/backend/llm/llmtest"
+	"troupe/backend/textdiff"
 	"troupe/backend/workflow"
 )
 
@@ -33,35 +32,9 @@ func TestTwoRunsAreComparedStepByStep(t *testing.T) {
 	assert.Nil(t, comparison.Steps[1].A.CostUSD)
 
 	draft := must(d.Runs.CompareStep(a, b, "draft"))
-	assert.Equal(t, []DiffLine{{"removed", []string{"The ", "moon", " pulls."}}, {"added", []string{"The ", "sun", " pulls."}}}, draft.Output.Lines)
+	assert.Equal(t, []textdiff.Line{{Kind: "removed", Pieces: []string{"The ", "moon", " pulls."}}, {Kind: "added", Pieces: []string{"The ", "sun", " pulls."}}}, draft.Output.Lines)
 	assert.Equal(t, "mock/other", draft.B.Model)
 	assert.Empty(t, draft.Persona.Lines)
-	assert.Equal(t, []DiffLine{{"added", []string{"1"}}}, must(d.Runs.CompareStep(a, b, "count")).Output.Lines)
+	assert.Equal(t, []textdiff.Line{{Kind: "added", Pieces: []string{"1"}}}, must(d.Runs.CompareStep(a, b, "count")).Output.Lines)
 	refusedAs(t, NotFound, "no run", errorOf(d.Runs.Compare(a, "gone")))
-}
-
-func TestADiffOfHugeValuesIsSmallAndShowsTheChange(t *testing.T) {
-	half := strings.Repeat("é", 1<<20)
-	lines := diffText(half+"è"+half, half+"ê"+half).Lines
-	assert.Equal(t, "ê", lines[1].Pieces[1])
-	assert.Less(t, len(workflow.ValueOf(lines)), 20_000)
-
-	diff := diffText(strings.Repeat("a\n", 100_000), strings.Repeat("b\n", 100_000))
-	assert.True(t, diff.Cut)
-	assert.Len(t, diff.Lines, mostDiffLines)
-	assert.NotEmpty(t, diffValues(workflow.Value(`"1"`), workflow.Value(`1`)).Lines)
-}
-
-func TestADiffIsEmptyOnlyForTheSameText(t *testing.T) {
-	text := rapid.StringOf(rapid.RuneFrom([]rune("ab 潮\n")))
-	rapid.Check(t, func(t *rapid.T) {
-		a, b := text.Draw(t, "a"), text.Draw(t, "b")
-		lines := diffText(a, b).Lines
-		require.Equal(t, a == b, len(lines) == 0)
-		for _, line := range lines {
-			if from, shown := map[string]string{"removed": a, "added": b, "same": a}[line.Kind]; shown {
-				require.Contains(t, strings.Split(from, "\n"), strings.Join(line.Pieces, ""))
-			}
-		}
-	})
 }

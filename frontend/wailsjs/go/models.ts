@@ -366,10 +366,6 @@ export namespace service {
 	    tier?: string;
 	    accept?: boolean;
 	}
-	export interface DiffLine {
-	    kind: string;
-	    pieces: string[];
-	}
 	export interface Exported {
 	    fileName: string;
 	    text: string;
@@ -803,17 +799,13 @@ export namespace service {
 	    input?: unknown;
 	    undone?: boolean;
 	}
-	export interface TextDiff {
-	    lines: DiffLine[];
-	    cut?: boolean;
-	}
 	export interface StepDifference {
 	    a?: workflow.RanWith;
 	    b?: workflow.RanWith;
-	    inputs: TextDiff;
-	    output: TextDiff;
-	    error: TextDiff;
-	    persona: TextDiff;
+	    inputs: textdiff.Diff;
+	    output: textdiff.Diff;
+	    error: textdiff.Diff;
+	    persona: textdiff.Diff;
 	}
 	
 	
@@ -906,7 +898,6 @@ export namespace service {
 	    name?: string;
 	    lack?: workflow.Problem;
 	}
-	
 	export interface Timeline {
 	    lanes: Lane[];
 	    span: number;
@@ -1050,6 +1041,19 @@ export namespace team {
 	export interface Plan {
 	    members: Member[];
 	    tasks: Task[];
+	}
+
+}
+
+export namespace textdiff {
+	
+	export interface Line {
+	    kind: string;
+	    pieces: string[];
+	}
+	export interface Diff {
+	    lines: Line[];
+	    cut?: boolean;
 	}
 
 }

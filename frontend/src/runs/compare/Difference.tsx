@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query'
-import { Runs, type service, type workflow } from '@/api'
+import { Runs, type service, type textdiff, type workflow } from '@/api'
 import { roleLabel, t } from '@/i18n'
 import { toolPresets } from '@/roles/presets'
 import { href } from '@/router'
@@ -31,7 +31,7 @@ export function Difference({ runs: { a, b }, pair }: { runs: service.Comparison;
     const now = after[index]![1]
     return was === now ? [] : [[name, `${was} → ${now}`]]
   })
-  const section = (title: string, diff: service.TextDiff) =>
+  const section = (title: string, diff: textdiff.Diff) =>
     diff.lines?.length > 0 && (
       <Section title={title}>
         <TextDiff diff={diff} />

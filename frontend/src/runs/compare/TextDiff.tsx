@@ -1,5 +1,5 @@
 import { useState } from 'react'
-import type { service } from '@/api'
+import type { textdiff } from '@/api'
 import { plural, t } from '@/i18n'
 import { Button, cn } from '@/ui'
 
@@ -10,7 +10,7 @@ const looks: Record<string, [sign: string, style: string]> = {
   gap: ['⋯', 'bg-sunken'],
 }
 
-export function TextDiff({ diff: { lines, cut } }: { diff: service.TextDiff }) {
+export function TextDiff({ diff: { lines, cut } }: { diff: textdiff.Diff }) {
   const [shown, setShown] = useState(page)
   return (
     <div className="overflow-hidden rounded-lg border bg-surface font-mono text-xs leading-5 [font-variant-ligatures:none]">

@@ -1,4 +1,5 @@
-package service
+// Package textdiff shows people how two texts or values differ, by line and by word, at a bounded size.
+package textdiff
 
 import (
 	"bytes"
@@ -20,31 +21,32 @@ const (
 	mostWordedBytes = 20_000
 )
 
-// TextDiff is the lines that differ between two texts, with a few around them.
-type TextDiff struct {
-	Lines []DiffLine `json:"lines"`
+// Diff is the lines that differ between two texts, with a few around them.
+type Diff struct {
+	Lines []Line `json:"lines"`
 	// Cut is set when there are more differences than are given.
 	Cut  bool `json:"cut,omitempty"`
 	size int
 }
 
-// DiffLine is a line that is the same, removed or added, or a gap of lines that are the same.
-type DiffLine struct {
+// Line is a line that is the same, removed or added, or a gap of lines that are the same.
+type Line struct {
 	Kind string `json:"kind"`
 	// Pieces make up the line. Every second one is words that the other side lacks.
 	Pieces []string `json:"pieces"`
 }
 
-func diffValues(a, b workflow.Value) TextDiff {
-	if sameValue(a, b) {
-		return TextDiff{}
+// OfValues compares strings as text, and other values as indented JSON.
+func OfValues(a, b workflow.Value) Diff {
+	if bytes.Equal(a, b) {
+		return Diff{}
 	}
 	before, after := readable(a), readable(b)
 	if before == after {
 		// The text "1" and the number 1.
 		before, after = string(a), string(b)
 	}
-	return diffText(before, after)
+	return OfTexts(before, after)
 }
 
 func readable(value workflow.Value) string {
@@ -55,7 +57,8 @@ func readable(value workflow.Value) string {
 	return indented.String()
 }
 
-func diffText(a, b string) (diff TextDiff) {
+// OfTexts has no lines for texts that are the same.
+func OfTexts(a, b string) (diff Diff) {
 	linesOf := func(text string) []string {
 		if text == "" {
 			return nil
@@ -81,22 +84,22 @@ func diffText(a, b string) (diff TextDiff) {
 	return diff
 }
 
-func (d *TextDiff) full() bool {
+func (d *Diff) full() bool {
 	d.Cut = len(d.Lines) >= mostDiffLines || d.size >= mostDiffBytes
 	return d.Cut
 }
 
-func (d *TextDiff) add(kind string, pieces ...string) {
+func (d *Diff) add(kind string, pieces ...string) {
 	for i, piece := range pieces {
 		if len(piece) > mostPieceBytes {
 			pieces[i] = strings.ToValidUTF8(piece[:mostPieceBytes/2]+" … "+piece[len(piece)-mostPieceBytes/2:], "")
 		}
 		d.size += len(pieces[i])
 	}
-	d.Lines = append(d.Lines, DiffLine{kind, pieces})
+	d.Lines = append(d.Lines, Line{kind, pieces})
 }
 
-func (d *TextDiff) addSame(lines []string, afterChange, beforeChange bool) {
+func (d *Diff) addSame(lines []string, afterChange, beforeChange bool) {
 	for i, line := range lines {
 		if near := afterChange && i < diffContext || beforeChange && len(lines)-i <= diffContext; d.Cut {
 			return
@@ -108,7 +111,7 @@ func (d *TextDiff) addSame(lines []string, afterChange, beforeChange bool) {
 	}
 }
 
-func (d *TextDiff) addChanged(kind, line string, others []string, i int) {
+func (d *Diff) addChanged(kind, line string, others []string, i int) {
 	if d.full() {
 		return
 	}
