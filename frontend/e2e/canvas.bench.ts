@@ -1,5 +1,6 @@
-import type { CDPSession, Page } from '@playwright/test'
+import type { Page } from '@playwright/test'
 import { canvas, card, pointIn, type Point } from './canvas'
+import { median, meter, report } from './figures'
 import { expect, test, type Troupe } from './fixtures'
 
 const kinds = [
@@ -22,22 +23,6 @@ function workflowOf(name: string, size: number, placed: boolean) {
   return { troupe: 1, name, nodes }
 }
 
-const print = (name: string, value: number, unit = 'ms') => console.log(`${name}: ${value.toFixed(1)} ${unit}`)
-const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1]
-
-/** The clocks count the page's own processor time, so other work on the machine adds little to them. */
-async function meter(page: Page): Promise<CDPSession> {
-  const cdp = await page.context().newCDPSession(page)
-  await cdp.send('Performance.enable', { timeDomain: 'threadTicks' })
-  return cdp
-}
-
-async function spent(cdp: CDPSession) {
-  const { metrics } = await cdp.send('Performance.getMetrics')
-  const ms = (name: string) => metrics.find((metric) => metric.name === name)!.value * 1000
-  return { script: ms('ScriptDuration'), all: ms('TaskDuration') }
-}
-
 const painted = (page: Page) =>
   page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))))
 
@@ -49,16 +34,16 @@ for (const placed of [true, false]) {
     const [waits, works] = [[] as number[], [] as number[]]
     for (let round = 0; round < 5; round++) {
       await page.goto('about:blank')
-      const cdp = await meter(page)
+      const clock = await meter(page)
       await troupe.open('#/workflows/Large')
       await page.waitForFunction(() => document.querySelector('.react-flow__node') && document.querySelector('.wire'))
       await painted(page)
       waits.push(await page.evaluate(() => performance.now()))
-      works.push((await spent(cdp)).all)
-      await cdp.detach()
+      works.push((await clock.spent()).all)
+      await clock.stop()
     }
-    print(`${name}, from navigation to paint`, median(waits))
-    print(`${name}, main thread`, median(works))
+    report(`${name}, from navigation to paint`, median(waits), 'ms', '1.9 s')
+    report(`${name}, main thread`, median(works))
   })
 }
 
@@ -66,23 +51,28 @@ const FRAMES = 40
 
 /** Moves the pressed pointer once a frame, and prints what the frames cost. */
 async function sweep(page: Page, name: string, from: Point, button: 'left' | 'middle') {
-  const cdp = await meter(page)
+  const clock = await meter(page)
   await page.mouse.move(from.x, from.y)
   await page.mouse.down({ button })
   const [costs, wholes] = [[] as number[], [] as number[]]
   for (let frame = 1; frame <= FRAMES; frame++) {
-    const before = await spent(cdp)
+    const before = await clock.spent()
     await page.mouse.move(from.x - frame * 4, from.y - frame * 2)
     await painted(page)
-    const after = await spent(cdp)
+    const after = await clock.spent()
     costs.push(after.script - before.script)
     wholes.push(after.all - before.all)
   }
   await page.mouse.up({ button })
-  print(`${name}, script a frame, median`, median(costs))
-  print(`${name}, script a frame, 95th percentile`, costs.toSorted((a, b) => a - b)[Math.floor(FRAMES * 0.95) - 1])
-  print(`${name}, main thread a frame with painting, median`, median(wholes))
-  await cdp.detach()
+  report(`${name}, script a frame, median`, median(costs), 'ms', '16 ms')
+  report(
+    `${name}, script a frame, 95th percentile`,
+    costs.toSorted((a, b) => a - b)[Math.floor(FRAMES * 0.95) - 1],
+    'ms',
+    '16 ms',
+  )
+  report(`${name}, main thread a frame with painting, median`, median(wholes))
+  await clock.stop()
 }
 
 async function openLarge(page: Page, troupe: Troupe) {

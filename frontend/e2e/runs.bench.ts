@@ -1,11 +1,9 @@
 import type { Locator, Page } from '@playwright/test'
-import { expect, slowly, test } from './fixtures'
+import { median, meter, report } from './figures'
+import { expect, slowly, test, type Troupe } from './fixtures'
 import { button, expectRun, finishRun, goTo, inspector, startRun, timeline } from './runs'
 
 test.describe.configure({ timeout: 900_000 })
-
-const report = (name: string, value: number, unit = 'ms') => console.log(`${name}: ${value.toFixed(1)} ${unit}`)
-const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1]!
 
 /** From a change of address to the frame after the one in which something matches. */
 const timeTo = (page: Page, hash: string, selector: string) =>
@@ -21,29 +19,36 @@ const timeTo = (page: Page, hash: string, selector: string) =>
     [hash, selector],
   )
 
-async function firstPage(page: Page, name: string, hash: string, selector: string, whole = selector) {
-  const times = []
-  for (let n = 0; n < 3; n++) {
+/** Each first visit follows a fresh start of the server and of the page, with no time to load anything ahead. */
+async function firstPage(page: Page, troupe: Troupe, name: string, hash: string, selector: string, whole = selector) {
+  const visit = async () => {
     await goTo(page, 'Inbox')
     await expect(page.getByRole('heading', { name: 'Inbox', level: 1 })).toBeVisible()
-    times.push(await timeTo(page, hash, selector))
+    const time = await timeTo(page, hash, selector)
     await page.locator(whole).first().waitFor({ timeout: 60_000 })
+    await page.waitForTimeout(300)
+    return time
   }
-  report(`${name}, first page the first time`, times[0]!)
-  report(`${name}, first page`, median(times))
+  const [first, again] = [[] as number[], [] as number[]]
+  for (let n = 0; n < 3; n++) {
+    await page.goto('about:blank')
+    await troupe.stop()
+    await troupe.start()
+    await troupe.open('#/inbox')
+    first.push(await visit())
+    again.push(await visit())
+  }
+  report(`${name}, first page just after start-up`, median(first), 'ms', '200 ms')
+  report(`${name}, first page on a later visit`, median(again), 'ms', '200 ms')
 }
 
-/** The processor time that the page's main thread spends on something, whatever else the machine is doing. */
 async function costOf(page: Page, act: () => Promise<unknown>) {
-  const devtools = await page.context().newCDPSession(page)
-  await devtools.send('Performance.enable', { timeDomain: 'threadTicks' })
-  const read = async () =>
-    (await devtools.send('Performance.getMetrics')).metrics.find(({ name }) => name === 'TaskDuration')!.value
-  const before = await read()
+  const clock = await meter(page)
+  const before = await clock.spent()
   await act()
-  const spent = 1000 * ((await read()) - before)
-  await devtools.detach()
-  return spent
+  const after = await clock.spent()
+  await clock.stop()
+  return after.all - before.all
 }
 
 async function scrolling(page: Page, name: string, box: Locator) {
@@ -53,7 +58,7 @@ async function scrolling(page: Page, name: string, box: Locator) {
       box.scrollTop = box.scrollHeight / 2
       for (let n = 0; n < frames; n++, box.scrollTop += 60) await new Promise(requestAnimationFrame)
     }, frames)
-  report(`${name}, scrolling`, (await costOf(page, scroll)) / frames, 'ms/frame')
+  report(`${name}, main thread a frame of scrolling`, (await costOf(page, scroll)) / frames, 'ms', '16 ms')
 }
 
 test('100 agents streaming', async ({ page, troupe, model }) => {
@@ -65,11 +70,13 @@ test('100 agents streaming', async ({ page, troupe, model }) => {
   await expect.poll(() => model.requests.length, { timeout: 60_000 }).toBe(100)
   await expect(page.locator('.react-flow__node', { hasText: 'word' }).first()).toBeVisible()
   report('100 agents streaming, main thread busy', (await costOf(page, () => page.waitForTimeout(5000))) / 50, '%')
-  // From the click to the end of the next frame.
-  await page.evaluate(() =>
-    addEventListener('click', ({ timeStamp }) =>
-      requestAnimationFrame(() => setTimeout(() => performance.measure('answer', { start: timeStamp }))),
-    ),
+  // From the click to the end of the frame that shows the step as selected, and its inspector.
+  await timeline(page).evaluate((timeline) =>
+    timeline.addEventListener('click', async ({ target, timeStamp }) => {
+      do await new Promise(requestAnimationFrame)
+      while (!(target as Element).closest('[aria-current]'))
+      setTimeout(() => performance.measure('answer', { start: timeStamp }))
+    }),
   )
   for (let n = 0; n < 20; n++) {
     await timeline(page)
@@ -80,8 +87,8 @@ test('100 agents streaming', async ({ page, troupe, model }) => {
     await expect(inspector(page)).toContainText('word')
   }
   const answers = await page.evaluate(() => performance.getEntriesByName('answer').map(({ duration }) => duration))
-  report('100 agents streaming, a click is answered', median(answers))
-  report('100 agents streaming, the slowest click', Math.max(...answers))
+  report('100 agents streaming, a click is answered', median(answers), 'ms', '100 ms')
+  report('100 agents streaming, the slowest click', Math.max(...answers), 'ms', '100 ms')
 })
 
 test('10,000 runs', async ({ page, troupe }) => {
@@ -90,9 +97,11 @@ test('10,000 runs', async ({ page, troupe }) => {
     name: 'Quick',
     nodes: [{ id: 'out', kind: 'output', value: 1 }],
   })
-  for (let n = 0; n < 500; n++) await Promise.all(Array.from({ length: 20 }, () => finishRun(troupe, workflow)))
-  await troupe.open('#/inbox')
-  await firstPage(page, '10,000 runs', '#/runs', 'tbody a')
+  const starter = async () => {
+    for (let n = 0; n < 200; n++) await finishRun(troupe, workflow)
+  }
+  await Promise.all(Array.from({ length: 50 }, starter))
+  await firstPage(page, troupe, '10,000 runs', '#/runs', 'tbody a')
   await expect(page.locator('header')).toContainText('10,000 runs')
   await scrolling(page, '10,000 runs', page.getByTestId('runs'))
 })
@@ -107,8 +116,7 @@ for (const [shape, nodes] of Object.entries(shapes)) {
   test(`a 10,000-step ${shape}`, async ({ page, troupe }) => {
     const name = `10,000-step ${shape}`
     const id = await finishRun(troupe, await troupe.importWorkflow({ troupe: 1, name: 'Long', nodes }))
-    await troupe.open('#/inbox')
-    await firstPage(page, name, `#/runs/${id}`, '[aria-label=Timeline] li', '.react-flow__node')
+    await firstPage(page, troupe, name, `#/runs/${id}`, '[aria-label=Timeline] li', '.react-flow__node')
     await goTo(page, 'Inbox')
     report(`${name}, the canvas`, await timeTo(page, `#/runs/${id}`, '.react-flow__node'))
     await expectRun(page, 'Succeeded')

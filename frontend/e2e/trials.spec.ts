@@ -1,6 +1,7 @@
 import type { Page } from '@playwright/test'
 import { card, editorInspector, expectSaved } from './canvas'
 import { expect, expectAccessible, hang, type Model, say, test, type Troupe } from './fixtures'
+import { finishRun, goTo, inspector, selectStep, timeline } from './runs'
 
 const chain = `troupe: 1
 name: Chain
@@ -114,6 +115,40 @@ test('an output is written, pinned, renamed and unpinned, and an ordinary run ig
   await expect(card(page, 'verse')).toContainText('Answer 3')
   await page.getByRole('button', { name: 'Pin it again' }).click()
   await expect(card(page, 'verse')).toContainText('my own draft')
+})
+
+test('a trial’s record says what was pinned and what left out, and the list marks it', async ({
+  page,
+  troupe,
+  model,
+}) => {
+  await open(troupe, model)
+  await select(page, 'draft')
+  await panel(page).getByRole('button', { name: 'Edit the output…' }).click()
+  await page.getByRole('dialog').getByRole('textbox', { name: 'Output' }).fill('My own draft')
+  await page.keyboard.press('ControlOrMeta+Enter')
+  await expect(card(page, 'draft')).toContainText('Pinned')
+  await select(page, 'polish')
+  await panel(page).getByRole('button', { name: 'Try this node' }).click()
+  await start(page)
+  await expect(status(page)).toHaveText('Succeeded')
+
+  await page.getByRole('link', { name: 'Open its record' }).click()
+  const steps = timeline(page).getByRole('listitem')
+  await expect(steps).toHaveText([/^ResearchLeft out$/, /^DraftPinned$/, /^Polish\d/])
+  await expect(card(page, 'research')).toContainText('Left out')
+  await expect(card(page, 'draft')).toContainText(/No model ran.*Pinned/)
+  await expect(page.getByRole('main')).not.toContainText('Disabled')
+  await selectStep(page, 'Draft')
+  await expect(inspector(page)).toContainText('Its output was pinned in the editor.')
+  await expect(inspector(page)).toContainText('My own draft')
+
+  await finishRun(troupe, 'Chain')
+  await goTo(page, 'Runs')
+  const rows = page.locator('tbody tr')
+  await expect(rows.getByRole('link')).toHaveText(['Chain', 'Chain · Polish'])
+  await expect(rows.nth(0)).not.toContainText('Trial')
+  await expect(rows.nth(1)).toContainText('Trial')
 })
 
 test('a trial shows its progress on the card, and can be stopped', async ({ page, troupe, model }) => {

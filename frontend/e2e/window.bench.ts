@@ -1,6 +1,7 @@
 import { once } from 'node:events'
 import { readdirSync, readFileSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { median, report } from './figures'
 import { test } from './fixtures'
 import { Screen } from './screen'
 
@@ -26,8 +27,6 @@ function cpuMs(pid: number): number {
   const [user, system] = read(pid, 'stat').split(') ')[1].split(' ').slice(11, 13)
   return (Number(user) + Number(system)) * 10
 }
-
-const median = (values: number[]) => Math.round(values.toSorted((a, b) => a - b)[values.length >> 1])
 
 test('what the window costs to start and to leave open', async ({ troupe, api }) => {
   test.skip(process.platform !== 'linux', 'Xvfb is for Linux.')
@@ -60,17 +59,15 @@ test('what the window costs to start and to leave open', async ({ troupe, api })
       await sleep(1000)
       starts.push(await open())
     }
-    console.log(`Window, from launch to the list of workflows: ${median(starts.map(({ ms }) => ms))} ms (target 1 s)`)
-    console.log(`Window, processor time to get there: ${median(starts.map(({ cpu }) => cpu))} ms`)
+    report('Window, from launch to the list of workflows', median(starts.map(({ ms }) => ms)), 'ms', '1 s')
+    report('Window, processor time to get there', median(starts.map(({ cpu }) => cpu)))
 
     const pid = starts.at(-1)!.window.pid!
     await sleep(IDLE_S * 1000)
     const before = total(pid, cpuMs)
     await sleep(IDLE_S * 1000)
-    console.log(`Idle window, share of one core: ${((total(pid, cpuMs) - before) / IDLE_S / 10).toFixed(1)} %`)
-    console.log(
-      `Idle window, memory (PSS) of all its processes: ${Math.round(total(pid, megabytes))} MB (target 280 MB)`,
-    )
+    report('Idle window, share of one core', (total(pid, cpuMs) - before) / IDLE_S / 10, '%')
+    report('Idle window, memory (PSS) of all its processes', total(pid, megabytes), 'MB', '280 MB')
   } finally {
     await screen.stop()
   }

@@ -1,45 +1,72 @@
-import { useCallback, useEffect, useState } from 'react'
-import { RunCanvas } from '@/canvas/RunCanvas'
+import { memo, use, useCallback, useEffect, useState } from 'react'
+import type { service } from '@/api'
 import { BranchBar } from '@/deliver/BranchBar'
-import { t } from '@/i18n'
+import { t, useLanguage } from '@/i18n'
 import { navigate } from '@/router'
 import { openingPlace } from '@/team/queries'
 import { Button, cn, ErrorState, Loading } from '@/ui'
+import { later } from '@/ui/later'
 import { RunInspector } from './inspector/RunInspector'
 import { StepInspector } from './inspector/StepInspector'
-import { useFirstSteps, useRun, useSnapshot } from './queries'
+import { InTrial } from './parts/StepStatus'
+import { FirstPageShown, useFirstSteps, useRun, useSnapshot } from './queries'
 import { RunHeader } from './RunHeader'
 import { navigateToStep } from './selection'
 import { Timeline } from './timeline/Timeline'
 
-/** Turns true a couple of frames after `ready`, by when the page has been painted. */
+const RunCanvas = later(async () => (await import('@/canvas/RunCanvas')).RunCanvas)
+
+/** Turns true once the frame that follows `ready` has been painted. */
 function useOncePainted(ready: boolean) {
   const [painted, setPainted] = useState(false)
   useEffect(() => {
-    const timer = ready ? setTimeout(() => setPainted(true), 40) : undefined
-    return () => clearTimeout(timer)
+    if (!ready) return
+    const frame = requestAnimationFrame(() => setTimeout(() => setPainted(true)))
+    return () => cancelAnimationFrame(frame)
   }, [ready])
   return painted
 }
 
 export function RunPage({ id, step }: { id: string; step?: string }) {
   const { data: run, error, refetch } = useRun(id)
-  const document = useSnapshot(id).data?.document
-  // A conversation's team needs the room more, and the assistant beside it says how the run stands.
-  const yields = !step && document && openingPlace(document)
-  // Laying out thousands of nodes would hold the rest of the page back.
-  const firstSteps = useFirstSteps(id, true)
-  const restShown = useOncePainted(Boolean(run) && !firstSteps.isPending)
-  const select = useCallback((path?: string) => navigateToStep(id, path), [id])
+  const { isPending } = useFirstSteps(id, true)
+  const painted = useOncePainted(Boolean(run) && !isPending)
   if (error?.code === 'not-found') {
     const toList = <Button onClick={() => navigate({ page: 'runs' })}>{t('Show all runs')}</Button>
     return <ErrorState title={t('There is no such run')} error={t('It may have been deleted.')} action={toList} />
   }
-  if (!run) return error ? <ErrorState error={error} onRetry={refetch} /> : <Loading />
+  if (!run || isPending) return error ? <ErrorState error={error} onRetry={refetch} /> : <Loading />
   return (
-    <div className="flex min-h-0 flex-1 flex-col">
+    <FirstPageShown value={painted}>
+      <InTrial value={run.trigger === 'trial'}>
+        <Run run={run} step={step} />
+      </InTrial>
+    </FirstPageShown>
+  )
+}
+
+/** Selecting a step changes nothing here. */
+const Top = memo(function Top({ run }: { run: service.RunDetail }) {
+  useLanguage()
+  return (
+    <>
       <RunHeader run={run} />
       <BranchBar run={run} />
+    </>
+  )
+})
+
+function Run({ run, step }: { run: service.RunDetail; step?: string }) {
+  const { id } = run
+  // Laying out thousands of nodes takes a while, in which Go can be reading their steps.
+  const restShown = useOncePainted(use(FirstPageShown))
+  const document = useSnapshot(id).data?.document
+  // A conversation's team needs the room more, and the assistant beside it says how the run stands.
+  const yields = !step && document && openingPlace(document)
+  const select = useCallback((path?: string) => navigateToStep(id, path), [id])
+  return (
+    <div className="flex min-h-0 flex-1 flex-col">
+      <Top run={run} />
       <div className="@container flex min-h-0 flex-1">
         <div className="flex min-w-0 flex-1 flex-col">
           <div className="relative flex min-h-0 flex-1 flex-col bg-canvas">

@@ -1,4 +1,5 @@
 import { keepPreviousData, queryOptions, useInfiniteQuery, useQuery } from '@tanstack/react-query'
+import { createContext, use } from 'react'
 import { Runs, type service } from '@/api'
 
 export const isLive = (status: string) => status === 'running' || status === 'waiting'
@@ -6,6 +7,9 @@ const isSettled = (status?: string) => ['succeeded', 'failed', 'cancelled', 'ski
 
 export const canContinue = ({ status, continuedAs }: service.RunSummary) =>
   !isLive(status) && status !== 'succeeded' && !continuedAs
+
+/** False until a run's first page is on the screen. Whatever grows with the run is read after that. */
+export const FirstPageShown = createContext(true)
 
 /** Inputs and output may be huge, so they are read again only when the status changes. */
 export const useRun = (id: string) =>
@@ -24,6 +28,7 @@ export const useOverview = <T>(run: service.RunSummary, name: string, read: (id:
   useQuery({
     queryKey: [name, run.id, run.status],
     queryFn: () => read(run.id),
+    enabled: use(FirstPageShown),
     refetchInterval: isLive(run.status) && 1000,
     placeholderData: keepPreviousData,
     gcTime: 0,
@@ -31,7 +36,12 @@ export const useOverview = <T>(run: service.RunSummary, name: string, read: (id:
 
 /** A snapshot never changes, so its key names no topic. */
 export const useSnapshot = (run: string) =>
-  useQuery({ queryKey: ['run snapshot', run], queryFn: () => Runs.Snapshot(run), staleTime: Infinity })
+  useQuery({
+    queryKey: ['run snapshot', run],
+    queryFn: () => Runs.Snapshot(run),
+    enabled: use(FirstPageShown),
+    staleTime: Infinity,
+  })
 
 /** A settled step, whose output may be huge, is not read again each time that another step moves. */
 export const useStep = (run: string, path: string) =>
@@ -62,7 +72,8 @@ export const graphSteps = (run: string, graph: string) =>
     },
   })
 
-export const useGraphSteps = (run: string, graph: string) => useQuery(graphSteps(run, graph))
+export const useGraphSteps = (run: string, graph: string) =>
+  useQuery({ ...graphSteps(run, graph), enabled: use(FirstPageShown) })
 
 /** Stands in for the top graph's steps until they have all been read. */
 export const useFirstSteps = (run: string, enabled: boolean) =>
@@ -70,6 +81,7 @@ export const useFirstSteps = (run: string, enabled: boolean) =>
     queryKey: ['first steps', run],
     queryFn: async () => inOrder(await Runs.FirstCards(run)),
     enabled,
+    staleTime: Infinity,
     gcTime: 0,
   })
 
@@ -94,7 +106,7 @@ export const useAssurances = (run: service.RunSummary, moment: unknown[] = [], e
     queryKey: ['assurances', run.id, run.status, ...moment],
     queryFn: async () => (await Runs.Assurances(run.id)) ?? [],
     gcTime: 0,
-    enabled,
+    enabled: use(FirstPageShown) && enabled,
     refetchOnWindowFocus: true,
     refetchInterval: ({ state }) =>
       (run.status === 'running' || state.data?.some(({ assurance }) => assurance === 'checks passed')) && 5000,

@@ -1,19 +1,15 @@
-import { type ComponentType, lazy, useEffect, useState } from 'react'
+import { type ComponentType, useEffect } from 'react'
 import type { Route } from '@/router'
+import { later } from '@/ui/later'
 import { WorkflowsPage } from '@/workflows/WorkflowsPage'
 
 const unloaded: (() => Promise<unknown>)[] = []
 
-/** A page that is loaded when it is first wanted, or else soon after the start. React holds a lazy one back for 300 ms. */
-function page<Props extends object>(load: () => Promise<ComponentType<Props>>) {
-  let loaded: ComponentType<Props> | undefined
-  const fetch = async () => ({ default: (loaded = await load()) })
-  const Lazy = lazy(fetch)
-  unloaded.push(fetch)
-  return function Page(props: Props) {
-    const [Shown] = useState(() => loaded ?? Lazy)
-    return <Shown {...props} />
-  }
+/** A page that is loaded when it is first wanted, or else soon after the start. */
+function page<Props extends object>(fetch: () => Promise<ComponentType<Props>>) {
+  const Page = later(fetch)
+  unloaded.push(Page.load)
+  return Page
 }
 
 /** One at a time, so that input is answered in between. A failure shows when the page is opened. */

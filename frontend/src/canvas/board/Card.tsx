@@ -1,7 +1,7 @@
 import { Handle, Position } from '@xyflow/react'
 import { Check } from 'lucide-react'
 import { createContext, type ReactNode, use } from 'react'
-import { t } from '@/i18n'
+import { InTrial, offLabel } from '@/runs/parts/StepStatus'
 import { Badge, cn } from '@/ui'
 import { portOffset } from '../graph/geometry'
 import { titleOf } from '../graph/nodes'
@@ -55,7 +55,7 @@ function Heading({ node, title, color, mark }: FrameProps) {
     <div className="flex h-[39px] shrink-0 items-center gap-2 pr-3 pl-2.5">
       <KindTile kind={node.kind} color={color} />
       <span className="card-title flex-1 truncate text-[14px] font-semibold">{title || titleOf(node)}</span>
-      {node.disabled && <Badge>{t('Disabled')}</Badge>}
+      {node.disabled && <Badge>{offLabel(use(InTrial))}</Badge>}
       {mark}
     </div>
   )

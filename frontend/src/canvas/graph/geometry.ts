@@ -53,7 +53,10 @@ export function portOffset(node: Node, port: string): number {
 }
 
 /** A node's box within its own graph. */
-export const boxOf = (node: Node): Box => ({ x: 0, y: 0, ...node.position, ...sizeOf(node) })
+export function boxOf(node: Node): Box {
+  const { width, height } = sizeOf(node)
+  return { x: node.position?.x ?? 0, y: node.position?.y ?? 0, width, height }
+}
 
 export function boundsOf(graph: Node[]): Box | undefined {
   if (graph.length === 0) return undefined

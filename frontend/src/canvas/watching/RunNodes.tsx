@@ -1,10 +1,10 @@
 import type { EdgeProps, NodeProps } from '@xyflow/react'
 import { ArrowRight } from 'lucide-react'
-import { memo } from 'react'
+import { memo, use } from 'react'
 import { type service, useTail } from '@/api'
 import { plural, said, t, useLanguage } from '@/i18n'
 import { Elapsed, tokensOf } from '@/runs/parts/figures'
-import { standIn, StepStatus } from '@/runs/parts/StepStatus'
+import { InTrial, standIn, StepStatus } from '@/runs/parts/StepStatus'
 import { useTeam } from '@/team/queries'
 import { Badge, cn, formatTokens, tones } from '@/ui'
 import { CardFrame, LoopFrame, NoteFrame } from '../board/Card'
@@ -87,6 +87,7 @@ function Outcome({ node, card }: { node: Node; card?: Card }) {
 
 function Facts({ card, wordless }: { card?: Card; wordless?: boolean }) {
   const { ended } = useWatch()
+  const inTrial = use(InTrial)
   const tokens = card ? tokensOf(card.usage) : 0
   const timed = card?.startedAt && !card.reused && !standIn(card) && (card.endedAt || card.status === 'running')
   return (
@@ -96,7 +97,7 @@ function Facts({ card, wordless }: { card?: Card; wordless?: boolean }) {
       ) : (
         !wordless && (
           <span className={cn(card?.status === 'running' && 'font-medium text-accent-text')}>
-            {activityOf(card, ended)}
+            {activityOf(card, ended, inTrial)}
           </span>
         )
       )}

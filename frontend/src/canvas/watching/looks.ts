@@ -16,9 +16,9 @@ export function outlineOf(card?: Card): Outline {
 }
 
 /** The status in a word; for an agent at work, what it is at. */
-export function activityOf(card?: Card, runEnded = false): string {
+export function activityOf(card?: Card, runEnded = false, inTrial = false): string {
   if (runEnded && (!card || card.status === 'pending')) return t('Not reached')
-  if (card?.status !== 'running' || !card.phase) return (standIn(card) ?? statusLook(card?.status)).label
+  if (card?.status !== 'running' || !card.phase) return (standIn(card, inTrial) ?? statusLook(card?.status)).label
   if (card.phase === 'checking') return t('Checking')
   if (card.phase === 'reviewing') return t('In review')
   return card.verdict === 'rework' ? t('Reworking') : t('Working')

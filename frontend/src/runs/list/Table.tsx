@@ -11,6 +11,7 @@ import { Continue } from '../resume/Continue'
 import { useListed } from './search'
 
 const rowHeight = 44
+const columns = 8
 const block = 25
 
 type Tick = (run: service.ListedRun, on: boolean) => void
@@ -41,9 +42,16 @@ export function Table({ numbers, filter, ticked, onTick }: Props) {
   const runs = new Map(data?.map((run) => [run.number, run]))
   const room = { '--above': `${first * rowHeight}px`, '--below': `${(numbers.length - 1 - last) * rowHeight}px` }
   return (
-    <div ref={box} data-testid="runs" className="min-h-0 flex-1 scroll-pt-8 overflow-y-auto [overflow-anchor:none]">
+    <div
+      ref={box}
+      data-testid="runs"
+      className="@container min-h-0 flex-1 scroll-pt-8 overflow-y-auto [overflow-anchor:none]"
+    >
       {error && <Notice tone="danger">{error.message}</Notice>}
-      <table aria-rowcount={numbers.length + 1} className="w-full table-fixed border-separate border-spacing-0">
+      <table
+        aria-rowcount={numbers.length + 1}
+        className="w-full table-fixed border-separate border-spacing-0 @max-3xl:[&_tr>:nth-child(n+5):nth-child(-n+7)]:hidden"
+      >
         <thead className="sticky top-0 z-10 bg-surface text-left text-xs text-faint">
           <tr aria-rowindex={1} className="*:h-8 *:border-b *:px-2 *:font-medium">
             <th className="w-12">
@@ -62,7 +70,7 @@ export function Table({ numbers, filter, ticked, onTick }: Props) {
         </thead>
         <tbody
           style={room as CSSProperties}
-          className="before:table-row before:h-(--above) after:table-row after:h-(--below)"
+          className="before:table-row before:h-(--above) before:[--above:inherit] after:table-row after:h-(--below) after:[--below:inherit]"
         >
           {items.map(({ index }) => {
             const number = numbers[index]!
@@ -72,7 +80,9 @@ export function Table({ numbers, filter, ticked, onTick }: Props) {
               <Row key={number} run={run} index={index} ticked={on} onTick={onTick} />
             ) : (
               <tr key={number} aria-hidden>
-                <td colSpan={8} className="h-11 border-b" />
+                {Array.from({ length: columns }, (_, n) => (
+                  <td key={n} className="h-11 border-b" />
+                ))}
               </tr>
             )
           })}
@@ -135,7 +145,7 @@ const Row = memo(function Row({ run, index, ticked, onTick }: RowProps) {
       <td className={figure}>
         <Elapsed of={run} />
       </td>
-      <td className={figure} title={tokenDetail(usage)}>
+      <td className={figure} title={usage.calls > 0 ? tokenDetail(usage) : undefined}>
         {usage.calls > 0 && formatTokens(tokensOf(usage))}
       </td>
       <td className={figure}>{usage.calls > 0 && formatCost(run.costUsd)}</td>

@@ -1,6 +1,6 @@
 import { type ReactNode, useEffect, useRef, useState } from 'react'
 
-export const chunkSize = 50
+export const chunkSize = 25
 
 interface Props {
   count: number

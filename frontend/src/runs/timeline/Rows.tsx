@@ -7,7 +7,7 @@ import { said, t, useLanguage } from '@/i18n'
 import { cn, StatusBadge, statusLook } from '@/ui'
 import { Chunks, chunkSize } from '../parts/Chunks'
 import { Elapsed } from '../parts/figures'
-import { standIn, StepStatus } from '../parts/StepStatus'
+import { InTrial, standIn, StepStatus } from '../parts/StepStatus'
 import { useChildren, useFirstSteps, useGraphSteps } from '../queries'
 import { navigateToStep, useStepTitle } from '../selection'
 
@@ -70,7 +70,7 @@ const StepRow = memo(function StepRow({ card, ...place }: Place & { card: servic
   const title = useStepTitle(run)(card)
   const idle = card.status === 'skipped' || card.status === 'blocked'
   const note = [
-    standIn(card)?.label ?? (card.reused && t('Reused')),
+    standIn(card, use(InTrial))?.label ?? (card.reused && t('Reused')),
     // A team's children are the attempts so far, which is no measure of its progress.
     children > 1 &&
       !card.model &&
