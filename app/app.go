@@ -48,8 +48,8 @@ func Run() error {
 	}
 	err := wails.Run(&options.App{
 		Title:            "Troupe",
-		Width:            1360,
-		Height:           860,
+		Width:            width,
+		Height:           height,
 		MinWidth:         1100,
 		MinHeight:        700,
 		Menu:             menubar.Initial(),
@@ -57,6 +57,7 @@ func Run() error {
 		Bind:             append(services.Bound(), s.desktop, &Types{}),
 		ErrorFormatter:   formatError,
 		OnStartup:        s.start,
+		OnDomReady:       fitScreen,
 		OnBeforeClose:    s.staysOpen,
 		OnShutdown:       s.stop,
 		DragAndDrop:      &options.DragAndDrop{EnableFileDrop: true},
@@ -69,6 +70,18 @@ func Run() error {
 		return errors.Join(err, failure)
 	default:
 		return err
+	}
+}
+
+const width, height = 1360, 860
+
+// fitScreen fills a screen that is smaller than the window, whose title and menus would lie beyond its edge.
+func fitScreen(ctx context.Context) {
+	screens, _ := runtime.ScreenGetAll(ctx)
+	for _, screen := range screens {
+		if screen.IsCurrent && (screen.Size.Width < width || screen.Size.Height < height) {
+			runtime.WindowMaximise(ctx)
+		}
 	}
 }
 

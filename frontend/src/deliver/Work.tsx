@@ -76,7 +76,7 @@ function TaskRow({ task }: { task: Task }) {
         <Facts
           facts={[
             [t('Criteria'), task.criteria.join(', ')],
-            [t('After'), task.after.join(', ')],
+            [t('Comes after'), task.after.join(', ')],
             [t('Files'), code(task.files)],
             [t('Checks'), code(task.checks)],
           ]}

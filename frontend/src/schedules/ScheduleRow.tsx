@@ -33,14 +33,14 @@ export const ScheduleRow = memo(function ScheduleRow({ schedule }: { schedule: S
     { label: t('Delete…'), icon: Trash2, danger: true, onSelect: doing(remove) },
   ]
   return (
-    <li aria-label={name} className="flex flex-col gap-2 border-b py-3 pr-3 pl-6">
-      <div className="flex min-h-10 items-center gap-4">
+    <li aria-label={name} className="@container flex flex-col gap-2 border-b py-3 pr-3 pl-6">
+      <div className="flex min-h-10 items-center gap-x-4 gap-y-2 @max-3xl:flex-wrap">
         <span
           className={cn('grid size-8 shrink-0 place-items-center rounded-lg', tones[enabled ? 'accent' : 'neutral'])}
         >
           <Icon />
         </span>
-        <div className="min-w-0 flex-1">
+        <div className="min-w-0 flex-1 @max-3xl:basis-4/5">
           <a
             href={href({ page: 'workflows', name })}
             draggable={false}
@@ -50,7 +50,7 @@ export const ScheduleRow = memo(function ScheduleRow({ schedule }: { schedule: S
           </a>
           <p className="truncate text-faint">{[schedule.title, words, rule.zone].filter(Boolean).join(' · ')}</p>
         </div>
-        <div className="w-40 shrink-0">
+        <div className="w-40 shrink-0 @max-3xl:ml-12">
           {!enabled ? (
             <Badge>{t('Off')}</Badge>
           ) : webhook ? (
@@ -62,7 +62,7 @@ export const ScheduleRow = memo(function ScheduleRow({ schedule }: { schedule: S
         <div className="w-44 shrink-0">
           <Recent slots={schedule.recent} onOpen={() => setOpen('history')} />
         </div>
-        <div className="flex w-52 shrink-0 items-center justify-end gap-1">
+        <div className="ml-auto flex shrink-0 items-center justify-end gap-1 @3xl:w-52">
           {enabled ? (
             <>
               <Button

@@ -34,8 +34,8 @@ export function Rows({ empty, children }: { empty?: string; children: ReactNode 
 /** A name and a line about it, with its controls at the far end. */
 export function Row({ title, hint, children }: { title: ReactNode; hint?: ReactNode; children?: ReactNode }) {
   return (
-    <li className="flex min-h-14 items-center gap-6 py-3 pr-3 pl-4">
-      <div className="min-w-0 flex-1 wrap-anywhere">
+    <li className="flex min-h-14 flex-wrap items-center gap-x-6 gap-y-2 py-3 pr-3 pl-4">
+      <div className="min-w-0 flex-1 basis-40 wrap-anywhere">
         <div className="flex items-center gap-2 font-medium">{title}</div>
         {hint && <div className="mt-0.5 text-xs text-faint">{hint}</div>}
       </div>

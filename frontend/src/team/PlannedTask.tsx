@@ -23,7 +23,7 @@ export function PlannedTask({ task, children }: { task: service.TeamTask; childr
           <LongText text={task.instructions} page={700} />
           <Facts
             facts={[
-              [t('After'), task.dependsOn?.join(', ')],
+              [t('Comes after'), task.dependsOn?.join(', ')],
               [t('Reviewer'), task.reviewer],
               [t('Criteria'), task.criteria?.join('; ')],
               [t('Checks'), task.checks?.join('; ')],

@@ -60,13 +60,14 @@ function trailOf(element: HTMLElement): Trail {
   return parent ? [{ element, parent, place: [...parent.children].indexOf(element) }, ...trailOf(parent)] : []
 }
 
-/** What stands where the focus was: the same field drawn anew, or else the next row, never a button in it. */
+/** What stands where the focus was: a field drawn in its place, or else the next row, never a button in it. */
 function heirOf(trail: Trail): Element | null | undefined {
   const gone = trail.filter(({ element }) => !element.isConnected).reverse()
   const [outermost] = gone
   if (!outermost?.parent.closest('main *, aside, [role=dialog]')) return undefined
+  if (outermost.element.matches(parts)) return undefined
   const twin = gone.reduce<Element | undefined>((parent, { place }) => parent?.children[place], outermost.parent)
-  if (twin?.matches(fields) && trail[0]?.element.matches(fields)) return twin
+  if (twin?.matches(fields)) return twin
   const { element, parent, place } = outermost
   if (element.matches('li, tr, article')) return parent.children[place] ?? parent.lastElementChild ?? parent
   return gone.some(({ element }) => element.matches(parts)) ? undefined : parent

@@ -135,7 +135,7 @@ function Totals({ total, chosen }: { total: service.UsageRow; chosen: MetricName
 
 function Box({ title, action, children }: { title: string; action?: ReactNode; children: ReactNode }) {
   return (
-    <section className="rounded-lg border bg-surface">
+    <section className="@container rounded-lg border bg-surface">
       <div className="flex h-10 items-center justify-between pr-2 pl-4">
         <h2 className="font-semibold">{title}</h2>
         {action}

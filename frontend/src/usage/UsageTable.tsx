@@ -26,10 +26,10 @@ export function UsageTable({ label, heading, rows, nameOf, metric }: Props) {
         <thead className="text-xs text-faint">
           <tr className="*:h-8 *:px-4 *:font-medium">
             <th className="text-left">{heading}</th>
-            <td className="w-1/6" />
-            <th className="w-20">{t('Calls')}</th>
+            <td className="w-1/6 @max-3xl:hidden" />
+            <th className="w-20 @max-3xl:w-14 @max-3xl:pl-0!">{t('Calls')}</th>
             {columns.map(({ label }) => (
-              <th key={label} className="w-32">
+              <th key={label} className="w-32 @max-3xl:w-24 @max-3xl:pl-0!">
                 {label}
               </th>
             ))}
@@ -43,7 +43,7 @@ export function UsageTable({ label, heading, rows, nameOf, metric }: Props) {
                 <th scope="row" title={row.name} className="truncate text-left font-normal text-fg">
                   {nameOf(row)}
                 </th>
-                <td className="px-0!">
+                <td className="px-0! @max-3xl:hidden">
                   {value !== undefined && (
                     <div
                       className="h-1.5 min-w-0.5 rounded-full bg-accent"

@@ -1,6 +1,6 @@
 import { Copy, Download, Play, Trash2 } from 'lucide-react'
 import { type service, useRoles, Workflows } from '@/api'
-import { plural, t } from '@/i18n'
+import { plural, roleLabel, t } from '@/i18n'
 import { href, navigate } from '@/router'
 import { Button, confirm, formatList, Menu, RelativeTime, RoleDot, saveAs, StatusBadge, toast } from '@/ui'
 
@@ -31,7 +31,7 @@ export function WorkflowRow({ workflow, onRun }: { workflow: Summary; onRun: () 
   const roles = workflow.roles ?? []
   const doing = (action: (workflow: Summary) => Promise<void>) => () => void action(workflow).catch(toast.error)
   return (
-    <li className="relative flex h-16 items-center gap-6 border-b pr-3 pl-6 hover:bg-hover">
+    <li className="@container relative flex h-16 items-center gap-6 border-b pr-3 pl-6 hover:bg-hover">
       <div className="min-w-0 flex-1">
         <a
           href={href({ page: 'workflows', name })}
@@ -42,7 +42,7 @@ export function WorkflowRow({ workflow, onRun }: { workflow: Summary; onRun: () 
         </a>
         {description && <p className="truncate text-faint">{description}</p>}
       </div>
-      <div className="flex w-44 shrink-0 items-center gap-2 text-xs text-faint">
+      <div className="flex w-44 shrink-0 items-center gap-2 text-xs text-faint @max-3xl:hidden">
         {roles.length > 0 ? (
           <>
             <span className="flex shrink-0 gap-0.5">
@@ -50,7 +50,7 @@ export function WorkflowRow({ workflow, onRun }: { workflow: Summary; onRun: () 
                 <RoleDot key={role} className="size-2" color={library?.find(({ name }) => name === role)?.color} />
               ))}
             </span>
-            <span className="truncate">{roles.join(', ')}</span>
+            <span className="truncate">{roles.map(roleLabel).join(', ')}</span>
           </>
         ) : (
           plural(nodes, '{{count}} node', '{{count}} nodes')

@@ -66,6 +66,7 @@ export function CodeEditor({ label, value, onChange, language, scope, placeholde
         }),
       ],
     })
+    editor.dispatch({ selection: { anchor: editor.state.doc.length } })
     view.current = editor
     return () => editor.destroy()
   }, [language, placeholder, oneLine])

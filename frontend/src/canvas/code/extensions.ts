@@ -1,11 +1,19 @@
-import { autocompletion, type Completion, type CompletionContext, pickedCompletion } from '@codemirror/autocomplete'
+import {
+  autocompletion,
+  closeCompletion,
+  completionKeymap,
+  currentCompletions,
+  type Completion,
+  type CompletionContext,
+  pickedCompletion,
+} from '@codemirror/autocomplete'
 import { javascriptLanguage, typescriptLanguage } from '@codemirror/lang-javascript'
 import { jsonLanguage } from '@codemirror/lang-json'
 import { pythonLanguage } from '@codemirror/lang-python'
 import { HighlightStyle, indentUnit, StreamLanguage, syntaxHighlighting } from '@codemirror/language'
 import { shell } from '@codemirror/legacy-modes/mode/shell'
-import type { Extension } from '@codemirror/state'
-import { Decoration, EditorView, MatchDecorator, ViewPlugin, type ViewUpdate } from '@codemirror/view'
+import { type Extension, Prec } from '@codemirror/state'
+import { Decoration, EditorView, MatchDecorator, ViewPlugin, type ViewUpdate, keymap } from '@codemirror/view'
 import { tags } from '@lezer/highlight'
 import { type Language, type Scope, suggest, type Suggestion } from './suggest'
 
@@ -98,6 +106,14 @@ function optionOf({ name, value, insert, replaces }: Suggestion, place: number, 
   }
 }
 
+/** Escape would otherwise be spent on a list that is only being looked up, just after any typing. */
+const listKeys = Prec.highest(
+  keymap.of([
+    ...completionKeymap.filter(({ key }) => key !== 'Escape'),
+    { key: 'Escape', run: (view) => currentCompletions(view.state).length > 0 && closeCompletion(view) },
+  ]),
+)
+
 /** Completes the names that an expression sees, each with its value in the last run. */
 export function completion(language: Language, scopeOf: () => Promise<Scope>): Extension {
   const source = async ({ state, pos, explicit }: CompletionContext) => {
@@ -113,5 +129,5 @@ export function completion(language: Language, scopeOf: () => Promise<Scope>): E
     const ending = language === 'text' && !rest.split('{{', 1)[0]?.includes('}}') ? ' }}' : ''
     return { from: pos - found.typed.length, options: open.map((each, place) => optionOf(each, place, ending)) }
   }
-  return autocompletion({ override: [source], icons: false })
+  return [autocompletion({ override: [source], icons: false, defaultKeymap: false }), listKeys]
 }

@@ -26,11 +26,11 @@ export const Header = memo(function Header() {
   const general = generalActions()
   const { label: runLabel, ...run } = button('run')
   return (
-    <header className="flex h-12 shrink-0 items-center gap-2 border-b bg-surface pr-3 pl-6">
-      <a href={href({ page: 'workflows' })} className="shrink-0 rounded text-muted hover:text-fg">
+    <header className="@container flex h-12 shrink-0 items-center gap-2 border-b bg-surface pr-3 pl-6">
+      <a href={href({ page: 'workflows' })} className="shrink-0 rounded text-muted hover:text-fg @max-3xl:hidden">
         {t('Workflows')}
       </a>
-      <span aria-hidden className="text-faint">
+      <span aria-hidden className="text-faint @max-3xl:hidden">
         /
       </span>
       <Name />
@@ -68,7 +68,7 @@ function Toggle({ action }: { action: Action }) {
   const { label, tooltip, ...button } = asButton(action)
   return (
     <Button variant="ghost" aria-pressed={action.checked} tooltip={action.keys && tooltip} {...button}>
-      {label}
+      <span className="@max-3xl:sr-only">{label}</span>
     </Button>
   )
 }
@@ -132,7 +132,7 @@ function LastRun() {
   return (
     last && (
       <Button variant="ghost" icon={History} onClick={() => navigate({ page: 'runs', id: last.id })}>
-        {t('Last run')}
+        <span className="@max-3xl:sr-only">{t('Last run')}</span>
         <StatusBadge iconOnly status={last.status} />
       </Button>
     )

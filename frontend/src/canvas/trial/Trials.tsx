@@ -43,7 +43,10 @@ function Bar() {
   if (!run && pins === 0) return null
   const { onClick } = asButton(benchActions(editor).unpinAll)
   return (
-    <section aria-label={t('Trial')} className="flex h-10 shrink-0 items-center gap-3 border-t bg-surface pr-2 pl-4">
+    <section
+      aria-label={t('Trial')}
+      className="@container flex h-10 shrink-0 items-center gap-3 border-t bg-surface pr-2 pl-4"
+    >
       {run && <Latest run={run} />}
       {pins > 0 && (
         <div className="ml-auto flex shrink-0 items-center gap-1.5 text-xs text-muted">
@@ -71,7 +74,7 @@ function Latest({ run }: { run: service.RunSummary }) {
       <span role="status" aria-label={t('The trial’s status')} className="flex">
         <StatusBadge status={run.status} />
       </span>
-      <span className="flex shrink-0 gap-3 text-xs text-muted tabular-nums">
+      <span className="flex shrink-0 gap-3 text-xs text-muted tabular-nums @max-3xl:hidden">
         <span>
           <Elapsed of={run} />
         </span>
