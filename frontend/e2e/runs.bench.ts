@@ -70,7 +70,7 @@ test('100 agents streaming', async ({ page, troupe, model }) => {
   await expect.poll(() => model.requests.length, { timeout: 60_000 }).toBe(100)
   await expect(page.locator('.react-flow__node', { hasText: 'word' }).first()).toBeVisible()
   report('100 agents streaming, main thread busy', (await costOf(page, () => page.waitForTimeout(5000))) / 50, '%')
-  // From the click to the end of the frame that shows the step as selected, and its inspector.
+  // From the click to the end of the frame that shows the step as selected.
   await timeline(page).evaluate((timeline) =>
     timeline.addEventListener('click', async ({ target, timeStamp }) => {
       do await new Promise(requestAnimationFrame)
@@ -97,10 +97,10 @@ test('10,000 runs', async ({ page, troupe }) => {
     name: 'Quick',
     nodes: [{ id: 'out', kind: 'output', value: 1 }],
   })
-  const starter = async () => {
-    for (let n = 0; n < 200; n++) await finishRun(troupe, workflow)
-  }
-  await Promise.all(Array.from({ length: 50 }, starter))
+  const start = () => troupe.api('Runs', 'Start', { workflow, accept: true })
+  const running = async () => (await troupe.api<number[] | null>('Runs', 'Find', { status: 'running' })) ?? []
+  for (let n = 0; n < 200; n++) await Promise.all(Array.from({ length: 50 }, start))
+  await expect.poll(running, { timeout: 120_000 }).toEqual([])
   await firstPage(page, troupe, '10,000 runs', '#/runs', 'tbody a')
   await expect(page.locator('header')).toContainText('10,000 runs')
   await scrolling(page, '10,000 runs', page.getByTestId('runs'))
@@ -118,7 +118,7 @@ for (const [shape, nodes] of Object.entries(shapes)) {
     const id = await finishRun(troupe, await troupe.importWorkflow({ troupe: 1, name: 'Long', nodes }))
     await firstPage(page, troupe, name, `#/runs/${id}`, '[aria-label=Timeline] li', '.react-flow__node')
     await goTo(page, 'Inbox')
-    report(`${name}, the canvas`, await timeTo(page, `#/runs/${id}`, '.react-flow__node'))
+    report(`${name}, the canvas on a later visit`, await timeTo(page, `#/runs/${id}`, '.react-flow__node'))
     await expectRun(page, 'Succeeded')
     if (shape === 'loop') await button(page, 'Inside Each').click()
     await expect(timeline(page).getByRole('listitem').nth(10)).toBeAttached()
