@@ -16,7 +16,7 @@ test('a wire’s end is dragged to another node, and stays if it is let go elsew
   await openSample(page, troupe, [code('a', 0, 0), code('b', 400, 0, 'a'), code('c', 400, 200)])
   const endAt = async (id: string) => {
     const { x, y } = await pointIn(card(page, id).locator('.target'))
-    return { x: x - 22, y }
+    return { x: x - 18, y }
   }
   await drag(page, await endAt('b'), await pointIn(card(page, 'c')))
   await expect.poll(() => needsOf(troupe)).toEqual({ c: ['a'] })

@@ -66,7 +66,8 @@ export function gestures(editor: Editor, view: View, showMoving: (moving?: Movin
     onReconnect() {},
     onReconnectStart: (_: unknown, { id }: FlowEdge) => void (lifted = id),
     onReconnectEnd: () => void (lifted = undefined),
-    reconnectRadius: 14,
+    // Any larger, and the two ends would cover the middle of a short wire.
+    reconnectRadius: 8,
     onNodeDragStart: ((_, pressed, all) => {
       const held = all.map(({ data }) => data.node)
       drag = new Drag(editor, view, leadOf(pressed, all).data.node, held)
