@@ -19,7 +19,7 @@ func TestBranches(t *testing.T) {
 				code("yes", "return input + ' is young'", after("young.true")), code("no", "return 0", after("young.false")),
 				code("later", "return 1", after("no")), "id: end, kind: output, " + after("yes, later"),
 			},
-			want: want{"output": `"3 is young"`, "no:status": `"skipped"`, "later:status": `"skipped"`, "no:why": "~young"},
+			want: want{"output": `"3 is young"`, "no:status": `"skipped"`, "later:status": `"skipped"`, "no:why": "~“Young”"},
 		},
 		"a join of independent nodes is keyed, without the skipped": {
 			nodes: []string{code("x", "return 1"), "id: never, kind: if, condition: 1 > 2", code("y", "return 2", after("never.true")), "id: end, kind: output, " + after("x, y")},

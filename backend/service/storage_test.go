@@ -3,6 +3,7 @@ package service
 import (
 	"encoding/json"
 	"flag"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -37,6 +38,8 @@ func (d *desk) fill() {
 	- {id: ok, kind: approval, dependsOn: [out]}`)
 	require.NoError(d.t, d.Schedules.Switch(SwitchRequest{Workflow: id, On: true, Accept: true}))
 	assert.Equal(d.t, workflow.Waiting, d.finish(must(d.Runs.Start(StartRequest{Workflow: id}))).Status)
+	require.NoError(d.t, d.Trials.Pin(PinRequest{Workflow: id, Node: "a", Typed: true, Text: "Pinned words."}))
+	require.NoError(d.t, d.Workflows.NameVersion(id, "Kept"))
 }
 
 // everything is all that the API shows of a data folder, wherever that folder is.
@@ -46,11 +49,15 @@ func (d *desk) everything() []byte {
 		"inbox": must(d.Inbox.List()), "schedules": must(d.Schedules.List("")),
 	}
 	for _, each := range must(d.Workflows.List()) {
-		all[each.Name] = []any{must(d.Workflows.Get(each.ID)), must(d.Workflows.Versions(each.ID)), must(d.Workflows.State(each.ID))}
+		all[each.Name] = []any{must(d.Workflows.Get(each.ID)), must(d.Workflows.Versions(each.ID)), must(d.Workflows.State(each.ID)), must(d.Trials.Outputs(each.ID))}
+		for _, version := range must(d.Workflows.Versions(each.ID)) {
+			all[fmt.Sprint(each.Name, " ", version.Revision)] = must(d.Workflows.Version(each.ID, version.Revision))
+		}
 	}
 	for _, run := range must(d.Runs.List(RunQuery{})) {
 		report := must(d.Runs.Report(run.ID))
 		step := stepOf(report, "a")
+		all["usage"] = must(d.Runs.Usage(UsageQuery{Period: Period{Zone: "UTC", From: run.StartedAt.UTC().Format(time.DateOnly), To: run.StartedAt.UTC().AddDate(0, 0, 1).Format(time.DateOnly)}}))
 		all[run.ID] = []any{report, must(d.Runs.Transcript(run.ID, "a", 0)), must(d.Runs.Changes(run.ID, step.Before, step.After)), must(d.Runs.File(run.ID, report.Files[0]))}
 	}
 	return []byte(strings.ReplaceAll(string(workflow.ValueOf(all)), d.home, "HOME"))

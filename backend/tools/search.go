@@ -105,9 +105,14 @@ func (f *folder) searchGroup(ctx context.Context, group matches, pattern *linePa
 			continue
 		}
 		if file, _, err := openRegular(root, entry.Name()); err == nil {
-			reader.Reset(decodedText(file))
-			if start, _ := reader.Peek(sniffBytes); !isBinary(start) {
-				hits = pattern.appendHits(ctx, hits, name, reader)
+			reader.Reset(file)
+			text := reader
+			// A decoder's buffers cost more than searching a small file, so only a file that may have a byte-order mark gets one.
+			if first, _ := reader.Peek(1); len(first) == 1 && first[0] >= 0xEF {
+				text = bufio.NewReaderSize(decodedText(reader), chunkBytes)
+			}
+			if start, _ := text.Peek(sniffBytes); !isBinary(start) {
+				hits = pattern.appendHits(ctx, hits, name, text)
 			}
 			file.Close()
 		}

@@ -24,8 +24,18 @@ CREATE TABLE versions (
   workflow_id TEXT NOT NULL REFERENCES workflows ON DELETE CASCADE,
   revision    INTEGER NOT NULL,
   at          DATETIME NOT NULL,
+  kept_before TEXT NOT NULL DEFAULT '',
+  name        TEXT NOT NULL DEFAULT '',
   document    TEXT NOT NULL,
   PRIMARY KEY (workflow_id, revision)
+);
+
+-- An output that trials take in place of running a node. No other run reads it.
+CREATE TABLE pins (
+  workflow_id TEXT NOT NULL REFERENCES workflows ON DELETE CASCADE,
+  node        TEXT NOT NULL,
+  given       TEXT NOT NULL,
+  PRIMARY KEY (workflow_id, node)
 );
 
 -- By name, so that a workflow run from a file remembers too.
@@ -54,8 +64,10 @@ CREATE TABLE runs (
   cancel_asked BOOLEAN NOT NULL,
   schedule_id  TEXT NOT NULL,
   key          TEXT NOT NULL,
-  card         TEXT NOT NULL DEFAULT ''
+  card         TEXT NOT NULL DEFAULT '',
+  title        TEXT NOT NULL DEFAULT ''
 );
+CREATE INDEX runs_on_trial ON runs (number) WHERE "trigger" = 'trial';
 CREATE INDEX runs_by_workflow ON runs (workflow_id);
 CREATE INDEX runs_by_status ON runs (status);
 CREATE INDEX runs_by_schedule ON runs (schedule_id) WHERE schedule_id != '';
@@ -107,10 +119,12 @@ CREATE TABLE entries (
 );
 CREATE INDEX entries_by_step ON entries (run, path);
 
+-- Rows lie by their step, so that a commit changes one page here. tie only tells a step's calls apart.
 CREATE TABLE calls (
   run         INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
   graph       TEXT NOT NULL,
   node        TEXT NOT NULL,
+  tie         INTEGER NOT NULL DEFAULT (random()),
   at          INTEGER NOT NULL,
   role        TEXT NOT NULL,
   model       TEXT NOT NULL,
@@ -119,10 +133,43 @@ CREATE TABLE calls (
   cache_write INTEGER NOT NULL,
   output      INTEGER NOT NULL,
   calls       INTEGER NOT NULL,
-  cost_usd    REAL
-);
-CREATE INDEX calls_by_step ON calls (run, graph, node);
-CREATE INDEX calls_by_time ON calls (at);
+  cost_usd    REAL,
+  PRIMARY KEY (run, graph, node, tie)
+) WITHOUT ROWID;
+
+-- Model calls, summed by the quarter of an hour, since every zone's day starts on one. at is in Unix seconds.
+-- Rows outlive their runs and conversations. Calls made outside a run have no workflow.
+CREATE TABLE ledger (
+  at          INTEGER NOT NULL,
+  workflow_id TEXT NOT NULL,
+  workflow    TEXT NOT NULL,
+  role        TEXT NOT NULL,
+  model       TEXT NOT NULL,
+  input       INTEGER NOT NULL,
+  cache_read  INTEGER NOT NULL,
+  cache_write INTEGER NOT NULL,
+  output      INTEGER NOT NULL,
+  calls       INTEGER NOT NULL,
+  known_usd   REAL NOT NULL,
+  unpriced    INTEGER NOT NULL,
+  PRIMARY KEY (at, workflow_id, workflow, role, model)
+) WITHOUT ROWID;
+
+-- What a step's gate said first. It outlives its run. One that is inherited came with the step from an earlier run.
+CREATE TABLE first_verdicts (
+  run_id      TEXT NOT NULL,
+  path        TEXT NOT NULL,
+  fingerprint TEXT NOT NULL,
+  inherited   BOOLEAN NOT NULL,
+  at          INTEGER NOT NULL,
+  workflow_id TEXT NOT NULL,
+  workflow    TEXT NOT NULL,
+  role        TEXT NOT NULL,
+  model       TEXT NOT NULL,
+  passed      BOOLEAN NOT NULL,
+  PRIMARY KEY (run_id, path)
+) WITHOUT ROWID;
+CREATE INDEX first_verdicts_by_time ON first_verdicts (at, workflow_id, workflow, role, model, passed, inherited) WHERE NOT inherited;
 
 -- A row lasts until the run has taken its answer, or no longer asks.
 CREATE TABLE questions (
@@ -149,6 +196,7 @@ CREATE TABLE mail (
   text      TEXT NOT NULL,
   UNIQUE (run_id, id)
 );
+CREATE INDEX mail_unread ON mail (id) WHERE NOT read;
 
 -- The version of a workflow that its schedules and webhooks run.
 CREATE TABLE publications (
@@ -191,9 +239,9 @@ CREATE TABLE slots (
 CREATE INDEX slots_by_schedule ON slots (schedule_id);
 CREATE INDEX slots_queued ON slots (schedule_id) WHERE outcome = 'queued';
 
--- The last change to each topic, by which every process follows the others.
+-- The last change to each topic, by which every process follows the others. The newest row is never deleted, so versions only rise.
 CREATE TABLE changes (
-  version INTEGER PRIMARY KEY AUTOINCREMENT,
+  version INTEGER PRIMARY KEY,
   topic   TEXT NOT NULL UNIQUE
 );
 
@@ -228,7 +276,6 @@ CREATE TABLE chats (
   id         TEXT PRIMARY KEY,
   title      TEXT NOT NULL,
   request    INTEGER NOT NULL,
-  team       TEXT NOT NULL,
   updated_at DATETIME NOT NULL
 );
 
@@ -254,16 +301,32 @@ CREATE TABLE chat_calls (
 CREATE INDEX chat_calls_by_chat ON chat_calls (chat);
 
 -- A run that a conversation started, and the last stop that it has been told of.
+-- Its team is in the runs marked so, and the latest of them holds the team's board.
 CREATE TABLE chat_runs (
   run      TEXT PRIMARY KEY REFERENCES runs (id) ON DELETE CASCADE DEFERRABLE INITIALLY DEFERRED,
   chat     TEXT NOT NULL REFERENCES chats ON DELETE CASCADE,
   request  INTEGER NOT NULL,
-  reported TEXT NOT NULL
+  reported TEXT NOT NULL,
+  team     BOOLEAN NOT NULL DEFAULT FALSE
 );
 CREATE INDEX chat_runs_by_chat ON chat_runs (chat);
 CREATE INDEX chat_runs_open ON chat_runs (reported);
 
 -- A continuation reports to the same conversation, whoever starts it.
 CREATE TRIGGER chat_runs_follow AFTER INSERT ON runs WHEN NEW.resumed_from != '' BEGIN
-  INSERT OR IGNORE INTO chat_runs SELECT NEW.id, chat, request, 'running' FROM chat_runs WHERE run = NEW.resumed_from;
+  INSERT OR IGNORE INTO chat_runs SELECT NEW.id, chat, request, 'running', team FROM chat_runs WHERE run = NEW.resumed_from;
 END;
+
+CREATE TRIGGER chat_calls_enter_the_ledger AFTER INSERT ON chat_calls BEGIN
+  INSERT INTO ledger VALUES (unixepoch() / 900 * 900, '', '', '', NEW.model,
+    NEW.input, NEW.cache_read, NEW.cache_write, NEW.output, NEW.calls, ifnull(NEW.cost_usd, 0), NEW.cost_usd IS NULL)
+  ON CONFLICT DO UPDATE SET input = input + excluded.input, cache_read = cache_read + excluded.cache_read,
+    cache_write = cache_write + excluded.cache_write, output = output + excluded.output, calls = calls + excluded.calls,
+    known_usd = known_usd + excluded.known_usd, unpriced = unpriced + excluded.unpriced;
+END;
+
+-- A run that has a branch of its own. Once it has ended, places says where its requirements and defects are on the Board.
+CREATE TABLE branch_runs (
+  run    INTEGER PRIMARY KEY REFERENCES runs ON DELETE CASCADE,
+  places TEXT
+);
