@@ -16,8 +16,8 @@ import (
 	"testing"
 	"time"
 
-	_ "github.com/glebarez/go-sqlite"
 	"golang.org/x/sys/unix"
+	_ "modernc.org/sqlite"
 
 	"troupe/backend/llm/llmtest"
 )

@@ -21,7 +21,7 @@ type change struct {
 
 func announce(tx *gorm.DB, topics ...string) error {
 	for _, topic := range topics {
-		if err := tx.Exec("REPLACE INTO changes (topic) VALUES (?)", topic).Error; err != nil {
+		if err := tx.Exec(intoChanges, topic).Error; err != nil {
 			return err
 		}
 	}

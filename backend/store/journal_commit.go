@@ -1,10 +1,7 @@
 package store
 
 import (
-	"context"
 	"errors"
-	"slices"
-	"strings"
 	"time"
 
 	"gorm.io/gorm"
@@ -12,35 +9,6 @@ import (
 	"troupe/backend/engine"
 	"troupe/backend/workflow"
 )
-
-// A chain of agents waits for one commit a step, so these statements are written out and go straight to the
-// driver. It compiles each one anew, and each index or trigger on these tables adds to every step.
-var (
-	intoSteps = insertion{
-		"steps (version, run, graph, node, kind, status, role, reused, at, record, output)",
-		`ON CONFLICT DO UPDATE SET version = excluded.version, status = excluded.status, role = excluded.role,
-			reused = excluded.reused, at = excluded.at, record = excluded.record, output = excluded.output`,
-	}
-	intoChildren  = insertion{"children (run, parent, position, status, stamp, spec, item)", "ON CONFLICT DO UPDATE SET status = excluded.status"}
-	intoEntries   = insertion{table: "entries (run, path, seat, entry)"}
-	intoCalls     = insertion{table: "calls (run, graph, node, at, role, model, input, cache_read, cache_write, output, calls, cost_usd)"}
-	intoQuestions = insertion{table: "questions (id, run, path, title, asked_at, question)"}
-)
-
-type insertion struct{ table, onConflict string }
-
-func (in insertion) add(tx *gorm.DB, rows [][]any) error {
-	// The driver's cost of binding grows with the square of a statement's parameters.
-	const rowsAStatement = 16
-	for some := range slices.Chunk(rows, rowsAStatement) {
-		values := strings.Repeat(",(?"+strings.Repeat(",?", len(some[0])-1)+")", len(some))[1:]
-		statement := "INSERT INTO " + in.table + " VALUES " + values + in.onConflict
-		if _, err := tx.Statement.ConnPool.ExecContext(context.Background(), statement, slices.Concat(some...)...); err != nil {
-			return err
-		}
-	}
-	return nil
-}
 
 func (s *Store) commit(run *Run, b *batch) error {
 	// Large values are written out before the transaction, so that other processes do not wait for them.
@@ -51,16 +19,19 @@ func (s *Store) commit(run *Run, b *batch) error {
 		return pack.err
 	}
 	return s.write(func(tx *gorm.DB) error {
-		version, err := nextVersion(tx, run)
+		version, err := s.nextVersion(tx, run)
 		if err != nil {
 			return err
 		}
 		for _, row := range steps {
 			row[0] = version
 		}
-		if err := errors.Join(intoSteps.add(tx, steps), intoChildren.add(tx, children),
-			intoEntries.add(tx, entries), intoCalls.add(tx, calls), intoQuestions.add(tx, questions)); err != nil {
-			return err
+		for statement, rows := range map[string][][]any{
+			intoSteps: steps, intoChildren: children, intoEntries: entries, intoCalls: calls, intoQuestions: questions, intoLedger: ledgerRows(run, b.calls),
+		} {
+			if _, err := s.insert(tx, statement, rows...); err != nil {
+				return err
+			}
 		}
 		return b.finish(tx, run, version)
 	})
@@ -68,7 +39,7 @@ func (s *Store) commit(run *Run, b *batch) error {
 
 // finish shows new costs on their steps, and brings the inbox up to date.
 func (b *batch) finish(tx *gorm.DB, run *Run, version int) error {
-	failures := []error{enterCalls(tx, run, b.calls), noteFirstVerdicts(tx, run, b.steps.values)}
+	failures := []error{noteFirstVerdicts(tx, run, b.steps.values)}
 	if b.worked > 0 {
 		failures = append(failures, tx.Exec("UPDATE runs SET worked = ? WHERE number = ?", b.worked, run.Number).Error)
 	}
@@ -93,8 +64,8 @@ func (b *batch) finish(tx *gorm.DB, run *Run, version int) error {
 }
 
 // nextVersion announces a change to a run, and gives its number.
-func nextVersion(tx *gorm.DB, run *Run) (int, error) {
-	added, err := tx.Statement.ConnPool.ExecContext(context.Background(), "REPLACE INTO changes (topic) VALUES (?)", RunTopic(run.ID))
+func (s *Store) nextVersion(tx *gorm.DB, run *Run) (int, error) {
+	added, err := s.insert(tx, intoChanges, []any{RunTopic(run.ID)})
 	if err != nil {
 		return 0, err
 	}

@@ -76,19 +76,18 @@ func eachRow(query *gorm.DB, read func(*sql.Rows) error) error {
 // NoteSpending enters a call that belongs to no run and to no conversation with the assistant.
 func (s *Store) NoteSpending(role, model string, usage workflow.Usage, costUSD *float64) error {
 	spent := call{At: time.Now().Unix(), Role: role, Model: model, Usage: usage, CostUSD: costUSD}
-	return s.write(func(tx *gorm.DB) error { return enterCalls(tx, &Run{}, []call{spent}) })
+	return s.write(func(tx *gorm.DB) error {
+		_, err := s.insert(tx, intoLedger, ledgerRows(&Run{}, []call{spent})...)
+		return err
+	})
 }
 
-var intoLedger = insertion{"ledger", `ON CONFLICT DO UPDATE SET input = input + excluded.input, cache_read = cache_read + excluded.cache_read,
-	cache_write = cache_write + excluded.cache_write, output = output + excluded.output, calls = calls + excluded.calls,
-	known_usd = known_usd + excluded.known_usd, unpriced = unpriced + excluded.unpriced`}
-
-// enterCalls adds calls to the ledger, by the quarter of an hour, in the transaction that stores them.
-func enterCalls(tx *gorm.DB, run *Run, calls []call) error {
-	return intoLedger.add(tx, rowsOf(calls, func(c call) []any {
+// ledgerRows enter calls by the quarter of an hour.
+func ledgerRows(run *Run, calls []call) [][]any {
+	return rowsOf(calls, func(c call) []any {
 		u, known := c.Usage, cmp.Or(c.CostUSD, new(0.0))
 		return []any{c.At / 900 * 900, run.WorkflowID, run.Workflow, c.Role, c.Model, u.Input, u.CacheRead, u.CacheWrite, u.Output, u.Calls, *known, c.CostUSD == nil}
-	}))
+	})
 }
 
 // FirstVerdict is what a gate first decided about a step's work, or empty. A round that broke down decided nothing.

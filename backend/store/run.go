@@ -167,7 +167,7 @@ func (s *Store) Conclude(run *Run, result engine.Result) (concluded bool, err er
 				return err
 			}
 		}
-		if err := interruptSteps(tx, run); err != nil {
+		if err := s.interruptSteps(tx, run); err != nil {
 			return err
 		}
 		concluded = true

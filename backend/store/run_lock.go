@@ -90,13 +90,13 @@ func (s *Store) reap(run *Run) (ownerless bool, err error) {
 		if marked.RowsAffected == 0 {
 			return marked.Error
 		}
-		return errors.Join(interruptSteps(tx, run), announce(tx, RunsTopic))
+		return errors.Join(s.interruptSteps(tx, run), announce(tx, RunsTopic))
 	})
 }
 
 // interruptSteps marks what is stored as running in a run that nothing works on.
-func interruptSteps(tx *gorm.DB, run *Run) error {
-	version, err := nextVersion(tx, run)
+func (s *Store) interruptSteps(tx *gorm.DB, run *Run) error {
+	version, err := s.nextVersion(tx, run)
 	if err != nil {
 		return err
 	}

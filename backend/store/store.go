@@ -3,6 +3,7 @@
 package store
 
 import (
+	"database/sql"
 	"errors"
 	"fmt"
 	"net/url"
@@ -24,6 +25,7 @@ type Store struct {
 	folder string
 	// One connection writes, so this process never competes with itself for SQLite's lock.
 	reader, writer *gorm.DB
+	compiled       map[string]*sql.Stmt
 	committed      chan struct{}
 }
 
@@ -55,6 +57,9 @@ func (s *Store) open(first func(*Store) error) (err error) {
 	if err := s.migrate(migrations(), first); err != nil {
 		return err
 	}
+	if err := s.compile(); err != nil {
+		return err
+	}
 	s.reader, err = connect(s.databasePath(), 4)
 	return err
 }
@@ -63,6 +68,8 @@ func connect(path string, connections int) (*gorm.DB, error) {
 	options := url.Values{
 		// Without it a transaction that reads and then writes fails at once when another process has written.
 		"_txlock": {"immediate"},
+		// The driver's own format for a time is one that SQLite's functions cannot read.
+		"_time_format": {"sqlite"},
 		"_pragma": {
 			"busy_timeout(60000)", "synchronous(FULL)", "foreign_keys(ON)",
 			// On macOS a plain sync lets the drive reorder a checkpoint's writes.
@@ -108,7 +115,7 @@ func (s *Store) Atomically(change func(*Store) error) error {
 }
 
 func (s *Store) within(tx *gorm.DB) *Store {
-	return &Store{folder: s.folder, reader: tx, writer: tx, committed: s.committed}
+	return &Store{folder: s.folder, reader: tx, writer: tx, compiled: s.compiled, committed: s.committed}
 }
 
 // write commits a change, and notes which topics it touches.

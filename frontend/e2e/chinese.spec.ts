@@ -125,7 +125,7 @@ test.describe('on a Chinese system', () => {
     }
     await troupe.connectModel()
     await troupe.open()
-    await page.getByLabel('要开发或修改什么？').fill('改用中文问候')
+    await page.getByLabel('向 git 仓库交付一项改动').fill('改用中文问候')
     await button(page, '选择仓库…').click()
     await page.getByRole('dialog').getByRole('textbox').fill(troupe.folder)
     await page.keyboard.press('Enter')

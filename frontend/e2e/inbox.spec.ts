@@ -55,7 +55,7 @@ test('a question is answered on the run’s own page', async ({ page, troupe }) 
   await page.getByLabel('Your reply').fill('Lisbon')
   await button(page, 'Reply').click()
   await expectRun(page, 'Succeeded')
-  await expect(inspector(page)).toContainText('OutputLisbon')
+  await expect(inspector(page)).toContainText(/Output.*LisbonDetails/)
 })
 
 test('when rework runs out a person can ask for more, and then accept it as it is', async ({ page, troupe, model }) => {
