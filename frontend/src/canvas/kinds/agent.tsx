@@ -1,12 +1,11 @@
 import { Bot } from 'lucide-react'
 import { AgentIsolation } from '@/deliver/fields'
 import { t } from '@/i18n'
-import { Field, RolePicker } from '@/ui'
-import { useCast, useDocument } from '../editing/context'
 import { CodeField, Main, Section, ValueField } from '../inspector/fields'
 import { GateSections } from '../inspector/GateSections'
 import { ModelSection } from '../inspector/ModelSection'
-import { useErrorAt, useNode } from '../inspector/subject'
+import { RoleField } from '../inspector/RoleField'
+import { useNode } from '../inspector/subject'
 import { type Kind, textOr } from './kind'
 
 export const agentKind: Kind = {
@@ -21,20 +20,14 @@ export const agentKind: Kind = {
 }
 
 function Fields() {
-  const [node, set] = useNode()
-  const errorAt = useErrorAt()
-  const own = useDocument((document) => document.roles)
-  const role = useCast().find(({ name }) => name === node.role)
+  const [node] = useNode()
   return (
     <>
       <Main>
-        <Field
+        <RoleField
           label={t('Role')}
-          error={errorAt('role')}
-          hint={node.role ? role?.description : t('Without a role it has no persona and no tools.')}
-        >
-          <RolePicker own={own} value={node.role} onChange={(role) => set({ role })} />
-        </Field>
+          hint={node.role ? undefined : t('Without a role it has no persona and no tools.')}
+        />
         <CodeField
           name="prompt"
           label={t('Task')}

@@ -2,11 +2,11 @@ import { Users } from 'lucide-react'
 import { AgentIsolation } from '@/deliver/fields'
 import { t } from '@/i18n'
 import { toolPresets, usualPreset } from '@/roles/presets'
-import { Field, ModelPicker, RolePicker, Select } from '@/ui'
-import { useCast, useDocument } from '../editing/context'
+import { Field, ModelPicker, Select } from '@/ui'
 import { ChoiceField, CodeField, FlagField, Main, NumberField, Pair, Section } from '../inspector/fields'
 import { GateSections } from '../inspector/GateSections'
 import { ModelSection } from '../inspector/ModelSection'
+import { RoleField } from '../inspector/RoleField'
 import { useErrorAt, useNode } from '../inspector/subject'
 import { type Kind, textOr } from './kind'
 
@@ -24,18 +24,10 @@ export const teamKind: Kind = {
 function Fields() {
   const [node, set] = useNode()
   const errorAt = useErrorAt()
-  const own = useDocument((document) => document.roles)
-  const role = useCast().find(({ name }) => name === node.role)
   return (
     <>
       <Main>
-        <Field
-          label={t('Captain')}
-          error={errorAt('role')}
-          hint={role?.description ?? t('It adds members, gives them tasks, and sums up their reports.')}
-        >
-          <RolePicker own={own} value={node.role} onChange={(role) => set({ role })} />
-        </Field>
+        <RoleField label={t('Captain')} hint={t('It adds members, gives them tasks, and sums up their reports.')} />
         <CodeField
           name="prompt"
           label={t('Goal')}
