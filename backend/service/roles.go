@@ -109,7 +109,7 @@ func (r *Roles) ExtraTools() ([]ExtraTool, error) {
 	if err != nil {
 		return nil, err
 	}
-	extras := listOf(workflow.ExtraTools(), func(name string) ExtraTool { return ExtraTool{name, tools.Summary(name), sentence(kit.lacks(name))} })
+	extras := listOf(tools.Extras(), func(name string) ExtraTool { return ExtraTool{name, tools.Summary(name), sentence(kit.lacks(name))} })
 	for _, server := range kit.servers {
 		for _, tool := range server.Tools {
 			extras = append(extras, ExtraTool{Name: server.Name + "/" + tool.Name, Description: tool.Description})

@@ -25,7 +25,7 @@ const (
 func (t *toolset) serverTool(ctx context.Context, choice string) (Tool, error) {
 	serverName, name, ok := strings.Cut(choice, "/")
 	if !ok {
-		return Tool{}, fmt.Errorf("%q is not an extra tool: use %s or an MCP server's SERVER/TOOL", choice, strings.Join(workflow.ExtraTools(), ", "))
+		return Tool{}, fmt.Errorf("%q is not an extra tool: use %s or an MCP server's SERVER/TOOL", choice, strings.Join(Extras(), ", "))
 	}
 	at := slices.IndexFunc(t.Servers, func(server MCPServer) bool { return server.Name == serverName })
 	if at < 0 {

@@ -35,7 +35,7 @@ type Env struct {
 type builtin struct {
 	name  string
 	build func(*toolset) Tool
-	// in tells which presets have the tool. Without it the tool is an extra, which a role must list and workflow.ExtraTools must name.
+	// in tells which presets have the tool. Without it the tool is an extra, which a role must list.
 	in func(workflow.Preset) bool
 	// summary describes an extra to people.
 	summary string
@@ -69,7 +69,17 @@ type toolset struct {
 	seen seenFiles
 }
 
-// Summary describes one of workflow.ExtraTools to people.
+// Extras names the built-in tools that no preset has, which a role may list in extraTools.
+func Extras() (names []string) {
+	for _, tool := range builtins {
+		if tool.in == nil {
+			names = append(names, tool.name)
+		}
+	}
+	return names
+}
+
+// Summary describes an extra tool to people.
 func Summary(name string) string { return builtinNamed(name).summary }
 
 // Offline reports whether an extra tool reaches nothing beyond Troupe.
@@ -110,7 +120,7 @@ func For(ctx context.Context, role workflow.Role, env Env) ([]Tool, error) {
 		tools = append(tools, set.seen.follow(tool))
 	}
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(role.ExtraTools))) {
-		if slices.Contains(workflow.ExtraTools(), name) {
+		if slices.Contains(Extras(), name) {
 			continue
 		}
 		tool, err := set.serverTool(ctx, name)

@@ -144,15 +144,12 @@ func TestInstructionsComeFromAgentsMD(t *testing.T) {
 	assert.Equal(t, strings.Repeat("é", maxInstructionBytes/2)+"\n[AGENTS.md goes on]", Instructions(f.env.Workspace))
 }
 
-func TestEveryToolIsDescribedAndTheFormatKnowsTheExtras(t *testing.T) {
-	var extras []string
+func TestEveryToolIsDescribed(t *testing.T) {
 	for _, tool := range builtins {
 		description, _ := descriptions.ReadFile(tool.name + ".md")
 		assert.NotEmpty(t, description, tool.name)
 		if tool.in == nil {
 			assert.NotEmpty(t, tool.summary, tool.name)
-			extras = append(extras, tool.name)
 		}
 	}
-	assert.Equal(t, workflow.ExtraTools(), extras)
 }
