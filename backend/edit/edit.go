@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"slices"
 
+	"troupe/backend/nodes"
 	"troupe/backend/workflow"
 )
 
@@ -32,9 +33,9 @@ func WithRoles(doc *workflow.Document, library []workflow.Role) *workflow.Docume
 		}
 	}
 	for node := range workflow.Walk(doc.Nodes) {
-		add(node.Role)
-		if node.Review != nil {
-			add(node.Review.Role)
+		job := nodes.JobOf(node)
+		if add(job.Role); job.Review != nil {
+			add(job.Review.Role)
 		}
 	}
 	return &whole
@@ -43,20 +44,22 @@ func WithRoles(doc *workflow.Document, library []workflow.Role) *workflow.Docume
 // Recast gives each node that uses one role another.
 func Recast(doc *workflow.Document, from, to string) {
 	for node := range workflow.Walk(doc.Nodes) {
-		if node.Role == from {
-			node.Role = to
-		}
-		if node.Review != nil && node.Review.Role == from {
-			node.Review.Role = to
-		}
+		nodes.EditJob(node, func(job *nodes.Job) {
+			if job.Role == from {
+				job.Role = to
+			}
+			if job.Review != nil && job.Review.Role == from {
+				job.Review.Role = to
+			}
+		})
 	}
 }
 
 // RedirectCalls has each call of one workflow call another.
 func RedirectCalls(doc *workflow.Document, from, to string) {
 	for node := range workflow.Walk(doc.Nodes) {
-		if node.Workflow == from {
-			node.Workflow = to
+		if nodes.Callee(node) == from {
+			workflow.EditKeys(node, func(keys *nodes.Call) { keys.Workflow = to })
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"troupe/backend/nodes"
 	"troupe/backend/workflow"
 )
 
@@ -18,8 +19,8 @@ func AddSchedule(doc *workflow.Document) (id string, err error) {
 		}
 	}
 	// A run by hand fires a schedule where there is no trigger, so the one can take the other's place.
-	if len(triggers) == 1 && triggers[0].Kind == "trigger" && !triggers[0].Webhook {
-		triggers[0].Kind = "schedule"
+	if len(triggers) == 1 && triggers[0].Kind == "trigger" && !nodes.IsWebhook(triggers[0]) {
+		triggers[0].Kind, triggers[0].Keys = "schedule", nodes.Schedule{Text: nodes.TextOfTrigger(triggers[0])}
 		return triggers[0].ID, nil
 	}
 	if len(triggers) > 0 {
@@ -30,7 +31,7 @@ func AddSchedule(doc *workflow.Document) (id string, err error) {
 	}
 	added := workflow.Node{ID: id, Kind: "schedule"}
 	for i := range doc.Nodes {
-		if node := &doc.Nodes[i]; len(node.DependsOn) == 0 && node.Kind != "note" {
+		if node := &doc.Nodes[i]; len(node.DependsOn) == 0 && !node.IsNote() {
 			node.DependsOn = []string{id}
 			if left := node.Position; left != nil && (added.Position == nil || left.X-columnWidth < added.Position.X) {
 				added.Position = &workflow.Position{X: left.X - columnWidth, Y: left.Y}
@@ -47,7 +48,7 @@ const columnWidth = 336
 // RemoveTrigger makes a schedule or a webhook a plain trigger, so that what follows it stays wired as it was.
 // One that nothing follows goes altogether.
 func RemoveTrigger(doc *workflow.Document, node *workflow.Node) {
-	plain := workflow.Node{ID: node.ID, Kind: "trigger", Title: node.Title, Text: node.Text, Position: node.Position}
+	plain := workflow.Node{ID: node.ID, Kind: "trigger", Title: node.Title, Keys: nodes.Trigger{Text: nodes.TextOfTrigger(node)}, Position: node.Position}
 	i := slices.IndexFunc(doc.Nodes, func(each workflow.Node) bool { return each.ID == plain.ID })
 	followed := slices.ContainsFunc(doc.Nodes, func(each workflow.Node) bool {
 		return slices.ContainsFunc(each.DependsOn, func(dependency string) bool { return strings.Split(dependency, ".")[0] == plain.ID })

@@ -25,8 +25,8 @@ func (idle) Run(ctx context.Context, step *engine.Step) engine.Outcome {
 	case "if", "switch":
 		return engine.Outcome{Output: step.Input, Port: step.Node.Ports()[0]}
 	}
-	if step.Node.Code != "" {
-		_, _ = step.Scope.Ancestor(step.Node.Code)
+	if keysOf(step.Node).Code != "" {
+		_, _ = step.Scope.Ancestor(keysOf(step.Node).Code)
 	}
 	return engine.Outcome{Output: value("1")}
 }
@@ -37,7 +37,7 @@ var shapes = map[string]func(size int) []workflow.Node{
 	"chain": func(size int) []workflow.Node {
 		nodes := []workflow.Node{code(id(0))}
 		for i := 1; i < size; i++ {
-			nodes = append(nodes, workflow.Node{ID: id(i), Kind: "code", DependsOn: []string{id(i - 1)}, Code: id(0)})
+			nodes = append(nodes, workflow.Node{ID: id(i), Kind: "code", DependsOn: []string{id(i - 1)}, Keys: &keys{Code: id(0)}})
 		}
 		return nodes
 	},
@@ -58,14 +58,14 @@ var shapes = map[string]func(size int) []workflow.Node{
 	"switch": func(size int) []workflow.Node {
 		nodes := []workflow.Node{node("pick", "switch")}
 		for i := range size - 1 {
-			nodes[0].Cases = append(nodes[0].Cases, id(i))
+			keysOf(&nodes[0]).Cases = append(keysOf(&nodes[0]).Cases, id(i))
 			nodes = append(nodes, code(id(i), "pick."+id(i)))
 		}
 		return nodes
 	},
 	"loop": func(size int) []workflow.Node { return []workflow.Node{loop("l", size, 8, code("work"))} },
 	"while": func(size int) []workflow.Node {
-		return []workflow.Node{{ID: "w", Kind: "while", MaxRounds: size, Body: []workflow.Node{code("work")}}}
+		return []workflow.Node{{ID: "w", Kind: "while", Keys: &keys{MaxRounds: size}, Body: []workflow.Node{code("work")}}}
 	},
 }
 

@@ -150,9 +150,9 @@ func (r *rig) ran() []string { return slices.Sorted(maps.Keys(r.worked)) }
 
 // Traits takes a node's role as its identity, and network as the right to write.
 func (r *rig) Traits(doc *workflow.Document, node *workflow.Node) engine.Traits {
-	traits := engine.Traits{Writes: node.Network}
+	traits := engine.Traits{Writes: keysOf(node).Writes}
 	for _, role := range doc.Roles {
-		if role.Name == node.Role {
+		if role.Name == keysOf(node).Role {
 			traits.Identity, traits.Timeout = role.Persona, role.Timeout.Span()
 		}
 	}
@@ -193,7 +193,7 @@ func round(index int, item workflow.Value) engine.Child {
 func loopKind(ctx context.Context, step *engine.Step) engine.Outcome {
 	var rounds []engine.Child
 	if step.Children == 0 {
-		for i := range *step.Node.Count {
+		for i := range *keysOf(step.Node).Count {
 			rounds = append(rounds, round(i, workflow.ValueOf(i)))
 		}
 	}
@@ -211,7 +211,7 @@ func over(rounds ...engine.Child) behaviour {
 		case step.Results != nil:
 			return engine.Outcome{Output: workflow.ArrayOf(step.Results)}
 		case step.Children == 0:
-			return engine.Outcome{Children: rounds, Concurrency: step.Node.Concurrency}
+			return engine.Outcome{Children: rounds, Concurrency: keysOf(step.Node).Concurrency}
 		}
 		for _, ended := range step.Settled {
 			if ended.Failure != nil {
@@ -230,7 +230,7 @@ func whileKind(_ context.Context, step *engine.Step) engine.Outcome {
 			return engine.Outcome{Err: ended.Failure}
 		}
 	}
-	if step.Children == step.Node.MaxRounds {
+	if step.Children == keysOf(step.Node).MaxRounds {
 		return engine.Outcome{Output: current}
 	}
 	return engine.Outcome{Children: []engine.Child{round(step.Children, current)}}
@@ -239,7 +239,7 @@ func whileKind(_ context.Context, step *engine.Step) engine.Outcome {
 func callKind(_ context.Context, step *engine.Step) engine.Outcome {
 	switch {
 	case step.Children == 0:
-		return engine.Outcome{Children: []engine.Child{{Workflow: step.Node.Workflow, Item: step.Input}}}
+		return engine.Outcome{Children: []engine.Child{{Workflow: keysOf(step.Node).Workflow, Item: step.Input}}}
 	case step.Settled[0].Failure != nil:
 		return engine.Outcome{Err: step.Settled[0].Failure}
 	}
@@ -251,13 +251,13 @@ type value = workflow.Value
 type statuses = map[string]workflow.Status
 
 func node(id, kind string, dependsOn ...string) workflow.Node {
-	return workflow.Node{ID: id, Kind: kind, DependsOn: dependsOn}
+	return workflow.Node{ID: id, Kind: kind, Keys: &keys{}, DependsOn: dependsOn}
 }
 
 func code(id string, dependsOn ...string) workflow.Node { return node(id, "code", dependsOn...) }
 
 func loop(id string, count, concurrency int, body ...workflow.Node) workflow.Node {
-	return workflow.Node{ID: id, Kind: "loop", Count: &count, Concurrency: concurrency, Body: body}
+	return workflow.Node{ID: id, Kind: "loop", Keys: &keys{Count: &count, Concurrency: concurrency}, Body: body}
 }
 
 func with(n workflow.Node, change func(*workflow.Node)) workflow.Node {

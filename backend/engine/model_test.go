@@ -37,7 +37,7 @@ func (d dice) roll(about string) uint64 {
 }
 
 func (d dice) fails(n *workflow.Node, path string) bool {
-	return n.Code == "flaky" && d.roll(path)%2 == 0
+	return keysOf(n).Code == "flaky" && d.roll(path)%2 == 0
 }
 
 func (d dice) port(n *workflow.Node, path string) string {
@@ -202,16 +202,16 @@ func (m *model) graph(g shape, prefix string, start value, optional bool) value 
 func (m *model) work(n *workflow.Node, path string, input value, optional bool) value {
 	switch {
 	case n.Kind == "workflow":
-		return m.graph(m.called[n.Workflow], path+"/", input, optional)
+		return m.graph(m.called[keysOf(n).Workflow], path+"/", input, optional)
 	case n.Kind == "while":
-		for i := 0; i < n.MaxRounds && input != nil; i++ {
+		for i := 0; i < keysOf(n).MaxRounds && input != nil; i++ {
 			input = m.graph(n.Body, fmt.Sprintf("%s[%d]/", path, i), input, optional)
 		}
 		return input
 	case n.Kind == "loop":
 		var results []value
 		failed := false
-		for i := 0; i < *n.Count && (!failed || n.Concurrency > 1); i++ {
+		for i := 0; i < *keysOf(n).Count && (!failed || keysOf(n).Concurrency > 1); i++ {
 			results = append(results, m.graph(n.Body, fmt.Sprintf("%s[%d]/", path, i), workflow.ValueOf(i), optional || failed))
 			failed = failed || results[i] == nil
 		}

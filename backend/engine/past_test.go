@@ -14,7 +14,7 @@ import (
 // askingEachRound is a loop of three rounds that write and then ask, answered up to its last question.
 func askingEachRound(t *testing.T) *rig {
 	write := code("write")
-	write.Network = true
+	keysOf(&write).Writes = true
 	r := newRig(loop("each", 3, 1, write, node("ask", "approval", "write")))
 	r.run(t.Context())
 	for round := range 2 {

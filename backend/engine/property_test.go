@@ -69,10 +69,10 @@ func (tr *trial) draw(depth int) (nodes []workflow.Node) {
 			}
 		}
 		if rapid.IntRange(0, 7).Draw(t, "flaky") == 7 {
-			n.Code = map[bool]string{true: "flaky"}[n.Kind != "approval"]
+			keysOf(&n).Code = map[bool]string{true: "flaky"}[n.Kind != "approval"]
 		}
 		if portsOf(&n) == nil {
-			n.OnError, n.Network = rapid.SampledFrom([]string{"", "continue"}).Draw(t, "onError"), n.Kind == "code" && rapid.Bool().Draw(t, "writes")
+			n.OnError, keysOf(&n).Writes = rapid.SampledFrom([]string{"", "continue"}).Draw(t, "onError"), n.Kind == "code" && rapid.Bool().Draw(t, "writes")
 			offered = append(offered, n.ID)
 		}
 		for _, port := range portsOf(&n) {
@@ -80,13 +80,13 @@ func (tr *trial) draw(depth int) (nodes []workflow.Node) {
 		}
 		switch n.Kind {
 		case "switch":
-			n.Cases = []string{"x", "y"}
+			keysOf(&n).Cases = []string{"x", "y"}
 		case "loop":
-			n.Count, n.Concurrency, n.Body = new(3-rapid.IntRange(0, 3).Draw(t, "count")), rapid.IntRange(1, 3).Draw(t, "concurrency"), tr.draw(depth+1)
+			keysOf(&n).Count, keysOf(&n).Concurrency, n.Body = new(3-rapid.IntRange(0, 3).Draw(t, "count")), rapid.IntRange(1, 3).Draw(t, "concurrency"), tr.draw(depth+1)
 		case "while":
-			n.MaxRounds, n.Body = 2-rapid.IntRange(0, 2).Draw(t, "rounds"), tr.draw(depth+1)
+			keysOf(&n).MaxRounds, n.Body = 2-rapid.IntRange(0, 2).Draw(t, "rounds"), tr.draw(depth+1)
 		case "workflow":
-			n.Workflow = n.ID
+			keysOf(&n).Workflow = n.ID
 			tr.model.called[n.ID] = tr.draw(depth + 1)
 		}
 		nodes = append(nodes, n)

@@ -21,24 +21,24 @@ func TestAResumeRunsAgainOnlyWhatMayHaveChanged(t *testing.T) {
 		"a title and a position": {func(_ *rig, n map[string]*workflow.Node) {
 			n["first"].Title, n["inner"].Position = "New", &workflow.Position{X: 5}
 		}, nil},
-		"a definition, to the same output": {func(_ *rig, n map[string]*workflow.Node) { n["first"].Code = "new" }, []string{"first"}},
+		"a definition, to the same output": {func(_ *rig, n map[string]*workflow.Node) { keysOf(n["first"]).Code = "new" }, []string{"first"}},
 		"a role": {func(next *rig, _ map[string]*workflow.Node) {
 			next.Snapshot.Document.Roles = []workflow.Role{{Name: "r", Persona: "New"}}
 		}, []string{"first"}},
 		"a distant ancestor's output": {func(next *rig, n map[string]*workflow.Node) {
-			n["first"].Code, next.acts["first"], next.acts["writer"] = "new", gives("2"), gives(`"in"`)
+			keysOf(n["first"]).Code, next.acts["first"], next.acts["writer"] = "new", gives("2"), gives(`"in"`)
 		}, append(append([]string{"first"}, rounds...), "last", "writer")},
-		"an ancestor that can write": {func(_ *rig, n map[string]*workflow.Node) { n["writer"].Code = "new" }, append(rounds, "last", "writer")},
-		"a node in a body":           {func(_ *rig, n map[string]*workflow.Node) { n["outer"].Code = "new" }, []string{"l[0]/outer", "l[1]/outer"}},
-		"a writer in a body":         {func(_ *rig, n map[string]*workflow.Node) { n["inner"].Code = "new" }, append(rounds, "last")},
-		"one more round":             {func(_ *rig, n map[string]*workflow.Node) { n["l"].Count = new(3) }, []string{"l[2]/inner", "l[2]/outer", "last"}},
+		"an ancestor that can write": {func(_ *rig, n map[string]*workflow.Node) { keysOf(n["writer"]).Code = "new" }, append(rounds, "last", "writer")},
+		"a node in a body":           {func(_ *rig, n map[string]*workflow.Node) { keysOf(n["outer"]).Code = "new" }, []string{"l[0]/outer", "l[1]/outer"}},
+		"a writer in a body":         {func(_ *rig, n map[string]*workflow.Node) { keysOf(n["inner"]).Code = "new" }, append(rounds, "last")},
+		"one more round":             {func(_ *rig, n map[string]*workflow.Node) { keysOf(n["l"]).Count = new(3) }, []string{"l[2]/inner", "l[2]/outer", "last"}},
 		"from a loop":                {func(next *rig, _ map[string]*workflow.Node) { next.From = "l" }, append(rounds, "last")},
 		"from a step of a round":     {func(next *rig, _ map[string]*workflow.Node) { next.From = "l[1]/outer" }, []string{"l[1]/outer", "last"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			draw := func() []workflow.Node {
-				writes := func(n *workflow.Node) { n.Network = true }
-				return []workflow.Node{{ID: "first", Kind: "code", Role: "r"}, code("aside"), with(code("writer", "first"), writes),
+				writes := func(n *workflow.Node) { keysOf(n).Writes = true }
+				return []workflow.Node{{ID: "first", Kind: "code", Keys: &keys{Role: "r"}}, code("aside"), with(code("writer", "first"), writes),
 					with(loop("l", 2, 1, with(code("inner"), writes), code("outer", "inner")), func(n *workflow.Node) { n.DependsOn = []string{"writer"} }),
 					code("last", "l")}
 			}

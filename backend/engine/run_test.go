@@ -190,7 +190,7 @@ func TestATimeoutFailsItsStepOnly(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		tolerant := with(within("1s", code("tolerant")), func(n *workflow.Node) { n.OnError = "continue" })
 		r := newRig(within("1s", code("late")), code("blocked", "late"), tolerant, code("fine", "tolerant"),
-			workflow.Node{ID: "byRole", Kind: "code", Role: "r"}, workflow.Node{ID: "patient", Kind: "code", Role: "r", Timeout: "2m"})
+			workflow.Node{ID: "byRole", Kind: "code", Keys: &keys{Role: "r"}}, workflow.Node{ID: "patient", Kind: "code", Keys: &keys{Role: "r"}, Timeout: "2m"})
 		r.Snapshot.Document.Roles = []workflow.Role{{Name: "r", Timeout: "5s"}}
 		r.acts = map[string]behaviour{"late": finishesLate, "tolerant": hangs, "byRole": takes(time.Minute), "patient": takes(time.Minute)}
 		assert.Equal(t, workflow.TimeoutFailure, r.run(t.Context()).Failure.Kind)
@@ -256,7 +256,7 @@ func TestASpentBudgetIsNeverTolerated(t *testing.T) {
 }
 
 func TestReworkIsSharedWithCalledWorkflowsButNotWithRounds(t *testing.T) {
-	call := workflow.Node{ID: "call", Kind: "workflow", Workflow: "other"}
+	call := workflow.Node{ID: "call", Kind: "workflow", Keys: &keys{Workflow: "other"}}
 	r := newRig(call, node("ok", "approval", "call"), code("second", "ok"), loop("l", 2, 1, code("inRound")))
 	r.Snapshot.Called = []*workflow.Document{{Name: "other", Nodes: []workflow.Node{code("first")}}}
 	r.otherwise = func(_ context.Context, step *engine.Step) engine.Outcome {

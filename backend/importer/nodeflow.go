@@ -9,6 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"troupe/backend/nodes"
 	"troupe/backend/script"
 	"troupe/backend/workflow"
 )
@@ -188,10 +189,10 @@ func (f *flowImport) addTrigger() *flowNode {
 func (f *flowImport) notes() []workflow.Node {
 	var notes []workflow.Node
 	for _, n := range f.nodes {
-		note := workflow.Node{ID: n.id, Kind: "note", Title: script.Literal(n.text("label")), Text: n.contents()}
+		note := workflow.Node{ID: n.id, Kind: "note", Title: script.Literal(n.text("label")), Keys: nodes.Note{Text: n.contents()}}
 		switch {
 		case n.kind == "note":
-			note.Text = n.text("notes")
+			note.Keys = nodes.Note{Text: n.text("notes")}
 		case n.kind == "listen":
 			f.warn(n, "Troupe has no listen nodes; it is now a trigger that sends an empty string, and a note keeps its code")
 			note.ID = f.ids.id(n.id + "_code")

@@ -5,8 +5,8 @@ import (
 	"regexp"
 	"strings"
 
+	"troupe/backend/nodes"
 	"troupe/backend/script"
-	"troupe/backend/workflow"
 )
 
 // Each wrapper follows the author's code, which so keeps its line numbers.
@@ -22,19 +22,16 @@ var (
 	pythonSigns     = regexp.MustCompile(`(?m)^\s*print\(`)
 )
 
-func (f *flowImport) code(n *flowNode, node *workflow.Node) {
+func (f *flowImport) code(n *flowNode) nodes.Code {
 	source, language := strings.ReplaceAll(n.text("code"), "\r\n", "\n"), n.text("language")
 	if language != "python" && language != "typescript" {
 		language = languageOf(source)
 		f.warn(n, "the file does not say which language its code is in; it reads as %s", language)
 	}
 	if language == "python" {
-		node.Language, node.Network = language, true
-		node.Code = "script = " + pythonString(source+"\n") + "\n" + pythonWrapper
-		return
+		return nodes.Code{Language: language, Network: true, Code: "script = " + pythonString(source+"\n") + "\n" + pythonWrapper}
 	}
-	node.Network = strings.Contains(source, "fetch")
-	node.Code = "async function script(dsh, console) { " + source + "\n}\n" + typeScriptWrapper
+	return nodes.Code{Network: strings.Contains(source, "fetch"), Code: "async function script(dsh, console) { " + source + "\n}\n" + typeScriptWrapper}
 }
 
 // languageOf tells by the code itself, since older files leave out TypeScript and newer ones Python.

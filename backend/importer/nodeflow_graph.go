@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"troupe/backend/nodes"
 	"troupe/backend/workflow"
 )
 
@@ -192,7 +193,9 @@ func (g *flowGraph) analyse() {
 			node.DependsOn = append(node.DependsOn, from.standIn())
 		}
 		if ports := step.source.ports(); len(ports) > 1 {
-			node.Kind, node.Cases = step.source.kind, ports[:len(ports)-1]
+			if node.Kind = step.source.kind; node.Kind == "switch" {
+				node.Keys = nodes.Switch{Cases: ports[:len(ports)-1]}
+			}
 			for _, port := range ports {
 				exit := outlet{step, port}
 				skeleton = append(skeleton, workflow.Node{ID: exit.standIn(), DependsOn: []string{exit.dependency()}})
@@ -247,14 +250,14 @@ func (g *flowGraph) choose(id, title string, outlets []outlet, at int) string {
 		dependency := from.dependency()
 		if from.port != "" {
 			dependency = g.add(from.step.id+"_"+from.port, workflow.Node{
-				Kind: "code", Title: "Pass it on", DependsOn: []string{dependency}, Code: "return input",
+				Kind: "code", Title: "Pass it on", DependsOn: []string{dependency}, Keys: nodes.Code{Code: "return input"},
 			})
 		}
 		dependencies = append(dependencies, dependency)
 	}
 	return g.add(id, workflow.Node{
 		Kind: "code", Title: title, DependsOn: dependencies,
-		Code: fmt.Sprintf(`return (input instanceof Object ? Object.values(input).at(%d) : input) ?? ""`, at),
+		Keys: nodes.Code{Code: fmt.Sprintf(`return (input instanceof Object ? Object.values(input).at(%d) : input) ?? ""`, at)},
 	})
 }
 
@@ -281,7 +284,7 @@ func (g *flowGraph) addOutputs(oneEnd bool) {
 	for _, end := range g.ends {
 		if !isOutput(end) {
 			g.add(end.step.id+"_end", workflow.Node{
-				Kind: "output", Title: "Ends here", DependsOn: []string{end.dependency()}, Value: workflow.ValueOf("{{ " + g.input + " }}"),
+				Kind: "output", Title: "Ends here", DependsOn: []string{end.dependency()}, Keys: nodes.Output{Value: workflow.ValueOf("{{ " + g.input + " }}")},
 			})
 		}
 	}

@@ -1,10 +1,13 @@
 package importer
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"strings"
 
+	"troupe/backend/nodes"
+	"troupe/backend/schedule"
 	"troupe/backend/script"
 	"troupe/backend/workflow"
 )
@@ -15,23 +18,23 @@ func (g *flowGraph) convert(step *flowStep, isResult bool) {
 	node := workflow.Node{ID: step.id, Kind: n.kind, Title: script.Literal(n.text("label")), DependsOn: g.dependencies(step), Body: step.body}
 	switch n.kind {
 	case "trigger", "schedule", "listen":
-		g.trigger(n, &node)
+		node.Kind, node.Keys = g.trigger(n)
 	case "agent":
-		g.agent(n, &node)
+		node.Keys = nodes.Agent{Job: g.job(n)}
 	case "code":
-		g.code(n, &node)
+		node.Keys = g.code(n)
 	case "if":
-		node.Condition = g.expression(n, "condition", "false")
+		node.Keys = nodes.If{Condition: g.expression(n, "condition", "false")}
 	case "switch":
-		node.Select, node.Cases = "String("+g.expression(n, "condition", "undefined")+")", n.cases()
+		node.Keys = nodes.Switch{Select: "String(" + g.expression(n, "condition", "undefined") + ")", Cases: n.cases()}
 	case "loop":
-		node.Items = g.items(n)
+		node.Keys = nodes.Loop{Items: g.items(n)}
 	case "while":
-		node.MaxRounds, node.Collect = n.maxRounds(), n.data["collect"].Bool()
-		node.Condition = fmt.Sprintf("index < %d && %s", node.MaxRounds, g.expression(n, "condition", "false"))
-		g.warn(n, "maxIters is kept: it ends after %d rounds with no error; remove the test of index from its condition to make that a failure", node.MaxRounds)
+		most := n.maxRounds()
+		node.Keys = nodes.While{MaxRounds: most, Collect: n.data["collect"].Bool(), Condition: fmt.Sprintf("index < %d && %s", most, g.expression(n, "condition", "false"))}
+		g.warn(n, "maxIters is kept: it ends after %d rounds with no error; remove the test of index from its condition to make that a failure", most)
 	case "output":
-		g.output(n, &node, isResult)
+		node.Kind, node.Keys = g.output(n, isResult)
 	}
 	if n.kind == "agent" || n.kind == "code" {
 		node.Timeout = durationOf(n.data["timeout"].Float() * 1000)
@@ -45,40 +48,39 @@ func (g *flowGraph) convert(step *flowStep, isResult bool) {
 	}
 }
 
-func (f *flowImport) trigger(n *flowNode, node *workflow.Node) {
-	node.Kind, node.Text = "trigger", script.Literal(n.text("text"))
-	if node.Text == "" {
-		node.Text = `{{ "" }}`
-	}
+func (f *flowImport) trigger(n *flowNode) (kind string, keys any) {
+	text := cmp.Or(script.Literal(n.text("text")), `{{ "" }}`)
 	if n.kind != "schedule" {
-		return
+		return "trigger", nodes.Trigger{Text: text}
 	}
 	cron := strings.TrimSpace(n.text("cron"))
-	if _, err := workflow.ParseCron(cron); err != nil {
+	if _, err := schedule.ParseCron(cron); err != nil {
 		f.warn(n, "it is now a trigger to fire by hand, because Troupe cannot read its %v", err)
-		return
+		return "trigger", nodes.Trigger{Text: text}
 	}
-	node.Kind, node.Cron, node.Zone = "schedule", cron, strings.TrimSpace(n.text("timezone"))
+	zone := strings.TrimSpace(n.text("timezone"))
 	if fields := strings.Fields(cron); len(fields) == 5 && fields[2] != "*" && fields[4] != "*" {
 		f.warn(n, "its cron %q fired when both the day of the month and the day of the week matched; here either is enough", cron)
 	}
-	if _, err := workflow.LoadZone(node.Zone); err != nil {
+	if _, err := schedule.LoadZone(zone); err != nil {
 		f.warn(n, "it now follows this machine's clock: %v", err)
-		node.Zone = ""
+		zone = ""
 	}
+	return "schedule", nodes.Schedule{Text: text, Rule: schedule.Rule{Cron: cron, Zone: zone}}
 }
 
-func (f *flowImport) agent(n *flowNode, node *workflow.Node) {
-	node.Prompt = "{{ " + f.input + ".trim() }}"
+func (f *flowImport) job(n *flowNode) (job nodes.Job) {
+	job.Prompt = "{{ " + f.input + ".trim() }}"
 	if prompt := strings.TrimSpace(n.text("prompt")); prompt != "" {
-		node.Prompt = `{{ input?.trim() ? input.trim() + "\n\n" : "" }}` + script.Literal(prompt)
+		job.Prompt = `{{ input?.trim() ? input.trim() + "\n\n" : "" }}` + script.Literal(prompt)
 	}
 	provider, model, _ := strings.Cut(n.text("model"), "|")
 	if provider, model = strings.TrimSpace(provider), strings.TrimSpace(model); provider != "" && model != "" {
-		node.Model = provider + "/" + model
+		job.Model = provider + "/" + model
 	} else if provider+model != "" {
 		f.warn(n, "its model %q is not written as provider|id, so it uses the default model", nameOf(n.text("model")))
 	}
+	return job
 }
 
 // expression gives the field's value over the node's input, or the fallback where it throws.
@@ -122,19 +124,19 @@ func (f *flowImport) items(n *flowNode) string {
 
 // afterLoop turns Troupe's list of results into the string that left by the handle "done".
 func afterLoop(step *flowStep, loop *workflow.Node) workflow.Node {
-	node := workflow.Node{ID: step.last, Kind: "code", Title: "Pass on the loop's input", DependsOn: []string{loop.ID}, Code: "return item"}
+	node := workflow.Node{ID: step.last, Kind: "code", Title: "Pass on the loop's input", DependsOn: []string{loop.ID}, Keys: nodes.Code{Code: "return item"}}
 	if step.source.data["collect"].Bool() {
-		node.Title, node.Code = "Results as JSON text", "return JSON.stringify(input)"
+		node.Title, node.Keys = "Results as JSON text", nodes.Code{Code: "return JSON.stringify(input)"}
 	} else if len(loop.DependsOn) > 0 {
 		before, _, _ := strings.Cut(loop.DependsOn[0], ".")
-		node.Code = "return nodes." + before
+		node.Keys = nodes.Code{Code: "return nodes." + before}
 	}
 	return node
 }
 
 var resultPlaceholder = regexp.MustCompile(`\{\{\s*result\s*\}\}`)
 
-func (f *flowImport) output(n *flowNode, node *workflow.Node, isResult bool) {
+func (f *flowImport) output(n *flowNode, isResult bool) (kind string, keys any) {
 	parts := resultPlaceholder.Split(n.text("template"), -1)
 	if strings.TrimSpace(n.text("template")) == "" {
 		parts = []string{"", ""}
@@ -143,11 +145,10 @@ func (f *flowImport) output(n *flowNode, node *workflow.Node, isResult bool) {
 		for i, part := range parts {
 			parts[i] = string(workflow.ValueOf(part))
 		}
-		node.Kind, node.Code = "code", "return "+strings.Join(parts, " + "+f.input+" + ")
-		return
+		return "code", nodes.Code{Code: "return " + strings.Join(parts, " + "+f.input+" + ")}
 	}
 	for i, part := range parts {
 		parts[i] = script.Literal(part)
 	}
-	node.Value = workflow.ValueOf(script.KeepingLineEnd(strings.Join(parts, "{{ "+f.input+" }}")))
+	return "output", nodes.Output{Value: workflow.ValueOf(script.KeepingLineEnd(strings.Join(parts, "{{ "+f.input+" }}")))}
 }

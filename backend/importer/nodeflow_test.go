@@ -9,6 +9,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"troupe/backend/nodes"
+	"troupe/backend/schedule"
 	"troupe/backend/workflow"
 )
 
@@ -76,25 +78,25 @@ func TestAPlainFlowKeepsItsShapeAndHasNoWarning(t *testing.T) {
 	assert.Empty(t, imported.Warnings)
 	at := func(x float64) *workflow.Position { return &workflow.Position{X: x, Y: 100} }
 	assert.Equal(t, []workflow.Node{
-		{ID: "a_b", Kind: "schedule", Title: "Mondays", Text: `{{ "" }}`, Cron: "0 9 * * 1", Zone: "Asia/Tokyo", Position: at(0)},
-		{ID: "a_b_2", Kind: "if", DependsOn: []string{"a_b"}, Condition: "input", Position: at(350)},
-		{ID: "n1", Kind: "output", DependsOn: []string{"a_b_2.true", "a_b_2.false"}, Value: workflow.ValueOf("{{ input }}"), Position: at(700)},
-		{ID: "memo", Kind: "note", Text: "Read me", Position: at(1050)},
+		{ID: "a_b", Kind: "schedule", Title: "Mondays", Keys: nodes.Schedule{Text: `{{ "" }}`, Rule: schedule.Rule{Cron: "0 9 * * 1", Zone: "Asia/Tokyo"}}, Position: at(0)},
+		{ID: "a_b_2", Kind: "if", DependsOn: []string{"a_b"}, Keys: nodes.If{Condition: "input"}, Position: at(350)},
+		{ID: "n1", Kind: "output", DependsOn: []string{"a_b_2.true", "a_b_2.false"}, Keys: nodes.Output{Value: workflow.ValueOf("{{ input }}")}, Position: at(700)},
+		{ID: "memo", Kind: "note", Keys: nodes.Note{Text: "Read me"}, Position: at(1050)},
 	}, imported.Workflows[0].Nodes)
 }
 
 func TestWhatDoesNotRunIsKeptInANoteWithoutItsLastRun(t *testing.T) {
-	nodes := files{"x": flowOf("", "t trigger", `draft agent "prompt": "An idea"`)}.mustRead(t, "x").Workflows[0].Nodes
-	assert.Equal(t, "kind: agent\nprompt: An idea", nodes[1].Text)
+	graph := files{"x": flowOf("", "t trigger", `draft agent "prompt": "An idea"`)}.mustRead(t, "x").Workflows[0].Nodes
+	assert.Equal(t, "kind: agent\nprompt: An idea", workflow.KeysOf[nodes.Note](&graph[1]).Text)
 }
 
 func TestCodeGetsItsTimeoutAndOnlyTheNetworkThatItUsed(t *testing.T) {
-	nodes := files{"x": flowOf("t>a a>b b>c", "t trigger",
+	graph := files{"x": flowOf("t>a a>b b>c", "t trigger",
 		`a code "code": "return 1", "timeout": "90"`, `b code "code": "await dsh.fetch({})", "timeout": "0"`, `c code "code": "print('return')"`,
 	)}.mustRead(t, "x").Workflows[0].Nodes[1:]
 	var got []string
-	for _, node := range nodes {
-		got = append(got, fmt.Sprintf("%s/%s/%v", node.Language, node.Timeout, node.Network))
+	for _, node := range graph {
+		got = append(got, fmt.Sprintf("%s/%s/%v", workflow.KeysOf[nodes.Code](&node).Language, node.Timeout, workflow.KeysOf[nodes.Code](&node).Network))
 	}
 	assert.Equal(t, []string{"/1m30s/false", "//true", "python//true"}, got)
 }

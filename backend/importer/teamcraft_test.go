@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"troupe/backend/importer"
+	"troupe/backend/nodes"
 	"troupe/backend/workflow"
 )
 
@@ -62,12 +63,11 @@ func TestAStoreOfWorkflowsTakesItsRolesFromTheStoreBesideIt(t *testing.T) {
 	require.Len(t, doc.Roles, 2)
 	assert.Equal(t, []string{"You cook.\n\nNo nuts.", "You taste.\n\nNo nuts."}, []string{doc.Roles[0].Persona, doc.Roles[1].Persona})
 	menu, shop := doc.Nodes[0], doc.Nodes[1]
-	assert.Equal(t, &workflow.Review{Role: "品尝者", Criteria: []string{"Three courses", "4 guests"}}, menu.Review)
-	assert.Equal(t, new(1), menu.MaxRework)
-	shop.Prompt = ""
+	assert.Equal(t, &nodes.Review{Role: "品尝者", Criteria: []string{"Three courses", "4 guests"}}, nodes.JobOf(&menu).Review)
+	assert.Equal(t, new(1), nodes.JobOf(&menu).MaxRework)
+	nodes.EditJob(&shop, func(job *nodes.Job) { job.Prompt = "" })
 	assert.Equal(t, workflow.Node{
-		ID: "shop", Kind: "agent", DependsOn: []string{"write_menu"}, Role: "Cook", Model: "local/small", Effort: "low", MaxOutputTokens: 50,
-		MaxRetries: new(0), Review: &workflow.Review{Role: "品尝者"}, MaxRework: new(0), OnExhausted: "fail",
+		ID: "shop", Kind: "agent", DependsOn: []string{"write_menu"}, Keys: nodes.Agent{Job: nodes.Job{Role: "Cook", Model: "local/small", Effort: "low", MaxOutputTokens: 50, MaxRetries: new(0), Review: &nodes.Review{Role: "品尝者"}, MaxRework: new(0), OnExhausted: "fail"}},
 	}, shop)
 
 	both := stores().mustRead(t, ".")
@@ -77,16 +77,16 @@ func TestAStoreOfWorkflowsTakesItsRolesFromTheStoreBesideIt(t *testing.T) {
 
 func TestAStoreOfWorkflowsAloneKeepsItsPromptAndNamesTheMissingRoles(t *testing.T) {
 	imported := files{"x": stores()["team_workflows.json"]}.mustRead(t, "x")
-	assert.Contains(t, imported.Workflows[0].Nodes[0].Prompt, "No nuts.")
+	assert.Contains(t, nodes.JobOf(&imported.Workflows[0].Nodes[0]).Prompt, "No nuts.")
 	assert.Contains(t, imported.Warnings[0], `node write_menu (was write-menu, "Menu"): its role "k1" is not in these files`)
 }
 
 func TestTurningReviewOffRemovesOnlyTheDefaultReviewer(t *testing.T) {
 	edited := stores()
 	edited["team_workflows.json"] = strings.NewReplacer(`"maxRework": 1`, `"enabled": false`, `"maxRework": 0`, `"reviewer": "k2"`).Replace(edited["team_workflows.json"])
-	nodes := edited.mustRead(t, ".").Workflows[0].Nodes
-	assert.Nil(t, nodes[0].Review)
-	assert.Equal(t, "品尝者", nodes[1].Review.Role)
+	graph := edited.mustRead(t, ".").Workflows[0].Nodes
+	assert.Nil(t, nodes.JobOf(&graph[0]).Review)
+	assert.Equal(t, "品尝者", nodes.JobOf(&graph[1]).Review.Role)
 }
 
 func TestOneBrokenWorkflowDoesNotKeepOutTheOthers(t *testing.T) {

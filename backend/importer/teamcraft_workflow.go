@@ -7,6 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"troupe/backend/nodes"
 	"troupe/backend/script"
 	"troupe/backend/workflow"
 )
@@ -81,16 +82,21 @@ func (w *teamWorkflow) addNodes() {
 }
 
 func (w *teamWorkflow) node(id, subject string, record gjson.Result) workflow.Node {
-	node := workflow.Node{ID: id, Kind: "agent", Title: script.Literal(record.Get("title").String()), MaxRetries: limitOf(mostRetries, record.Get("maxRetries"))}
+	node := w.job(id, subject, record).Node(id, script.Literal(record.Get("title").String()))
 	seen := map[string]bool{}
 	for _, dependency := range record.Get("dependsOn").Array() {
 		if name := cmp.Or(w.ids[dependency.String()], dependency.String()); !seen[name] {
 			seen[name], node.DependsOn = true, append(node.DependsOn, name)
 		}
 	}
+	return node
+}
+
+func (w *teamWorkflow) job(id, subject string, record gjson.Result) nodes.Job {
+	job := nodes.Job{MaxRetries: limitOf(mostRetries, record.Get("maxRetries"))}
 	var role *workflow.Role
-	node.Role, role = w.role(subject, record.Get("agent").String())
-	w.override(subject, &node, role, w.teamImport.route(subject, record.Get("route")))
+	job.Role, role = w.role(subject, record.Get("agent").String())
+	w.override(subject, &job, role, w.teamImport.route(subject, record.Get("route")))
 
 	criteria := criteriaOf(record.Get("taskTemplate.acceptanceCriteria"))
 	task := cmp.Or(strings.TrimSpace(record.Get("taskTemplate.requirement").String()), nameOf(record.Get("title").String(), id))
@@ -100,8 +106,8 @@ func (w *teamWorkflow) node(id, subject string, record gjson.Result) workflow.No
 	if role == nil {
 		task = paragraphs(w.prompt, task)
 	}
-	node.Prompt = script.Literal(paragraphs(task, record.Get("promptAddon").String())) + runInput
-	w.size += len(node.Prompt) + len(subject)
+	job.Prompt = script.Literal(paragraphs(task, record.Get("promptAddon").String())) + runInput
+	w.size += len(job.Prompt) + len(subject)
 
 	reviewer := record.Get("reviewer").String()
 	if enabled := w.review["enabled"]; enabled.Type == gjson.Null || enabled.Bool() {
@@ -109,15 +115,15 @@ func (w *teamWorkflow) node(id, subject string, record gjson.Result) workflow.No
 	}
 	if reviewer != "" {
 		name, _ := w.role(subject, reviewer)
-		node.Review = &workflow.Review{Role: name, Criteria: criteria}
-		node.MaxRework = limitOf(workflow.MaxRounds, record.Get("maxRework"), w.review["maxRework"])
+		job.Review = &nodes.Review{Role: name, Criteria: criteria}
+		job.MaxRework = limitOf(workflow.MaxRounds, record.Get("maxRework"), w.review["maxRework"])
 		if w.fields["haltOnFailure"].Bool() {
-			node.OnExhausted = "fail"
+			job.OnExhausted = "fail"
 		} else {
 			w.warn(subject, "when its rework ran out the run went on; here it waits for you in the Inbox")
 		}
 	}
-	return node
+	return job
 }
 
 // role makes a role travel with the document. One that the files do not hold keeps its name, and is nil.
@@ -145,11 +151,11 @@ func (w *teamWorkflow) role(subject, reference string) (string, *workflow.Role) 
 }
 
 // override applies the node's route, or else the workflow's. There, one that named a model replaced the role's whole.
-func (w *teamWorkflow) override(subject string, node *workflow.Node, role *workflow.Role, own route) {
+func (w *teamWorkflow) override(subject string, job *nodes.Job, role *workflow.Role, own route) {
 	if own.model == "" {
 		own = route{w.route.model, cmp.Or(own.effort, w.route.effort), cmp.Or(own.maxTokens, w.route.maxTokens)}
 	}
-	node.Model, node.Effort, node.MaxOutputTokens = own.model, own.effort, own.maxTokens
+	job.Model, job.Effort, job.MaxOutputTokens = own.model, own.effort, own.maxTokens
 	if own.model != "" && role != nil && (own.effort == "" && role.Effort != "" || own.maxTokens == 0 && role.MaxOutputTokens > 0) {
 		w.warn(subject, "its route replaced its role's whole; here it keeps the role's effort and output cap where the route names none")
 	}

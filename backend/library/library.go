@@ -40,12 +40,8 @@ func Find(id string) *workflow.Document {
 	return read(paths[0])
 }
 
-// SingleAgent is a workflow in which one role does what is asked, on a branch of its own.
-func SingleAgent(role string) *workflow.Document {
-	doc := read("single-agent.troupe.yaml")
-	doc.Nodes[0].Role = role
-	return doc
-}
+// SingleAgent is a workflow in which one agent, its first node, does what is asked, on a branch of its own.
+func SingleAgent() *workflow.Document { return read("single-agent.troupe.yaml") }
 
 func read(path string) *workflow.Document {
 	data, err := files.ReadFile(path)

@@ -2,8 +2,6 @@ package library
 
 import (
 	"encoding/json"
-	"flag"
-	"os"
 	"testing"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -13,8 +11,6 @@ import (
 
 	"troupe/backend/workflow"
 )
-
-var update = flag.Bool("update", false, "rewrite docs/workflow.schema.json")
 
 func TestBuiltInRolesAreCompleteAndNameNoModel(t *testing.T) {
 	require.NotEmpty(t, Roles())
@@ -39,16 +35,6 @@ func TestTemplatesAreValidAndDescribed(t *testing.T) {
 			assert.True(t, node.Title != "" || node.Kind == "note", node.ID)
 		}
 	}
-}
-
-func TestThePublishedSchemaIsCurrent(t *testing.T) {
-	const path = "../../docs/workflow.schema.json"
-	if *update {
-		require.NoError(t, os.WriteFile(path, workflow.JSONSchema(), 0o600))
-	}
-	published, err := os.ReadFile(path)
-	require.NoError(t, err)
-	assert.JSONEq(t, string(workflow.JSONSchema()), string(published), "run: go test ./backend/library -run Schema -update")
 }
 
 func TestTheSchemaTakesTheTemplatesAndRefusesSlips(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"github.com/tidwall/gjson"
 
 	"troupe/backend/locale"
 	"troupe/backend/workflow"
@@ -40,9 +41,8 @@ func proseOf(doc *workflow.Document) []string {
 		texts = append(texts, role.Description, role.Persona)
 	}
 	for node := range workflow.Walk(doc.Nodes) {
-		texts = append(texts, node.Title, node.Prompt, node.Text, node.Message)
-		if node.Review != nil {
-			texts = append(texts, node.Review.Criteria)
+		for _, key := range []string{"title", "prompt", "text", "message", "review.criteria"} {
+			texts = append(texts, gjson.GetBytes(workflow.ValueOf(node), key).Value())
 		}
 	}
 	placeholder, word := regexp.MustCompile(`\{\{.*?\}\}`), regexp.MustCompile(`[A-Z][a-z]|[a-z] [a-z]`)
@@ -76,7 +76,7 @@ func TestATranslationReadsTheSameValues(t *testing.T) {
 func TestATranslatedTemplateIsValidAndKeepsItsGraph(t *testing.T) {
 	graphOf := func(doc *workflow.Document) (graph [][]any) {
 		for node := range workflow.Walk(doc.Nodes) {
-			ownRole := slices.IndexFunc(doc.Roles, func(role workflow.Role) bool { return role.Name == node.Role })
+			ownRole := slices.IndexFunc(doc.Roles, func(role workflow.Role) bool { return role.Name == gjson.GetBytes(workflow.ValueOf(node), "role").Str })
 			graph = append(graph, []any{node.ID, node.Kind, ownRole, node.DependsOn, node.Position})
 		}
 		return graph

@@ -15,7 +15,7 @@ import (
 var (
 	// These speak only to models, terminals, other programs and exported reports.
 	notShown = regexp.MustCompile(`_test\.go$|test/|^backend/(cli|cmd|mcp|report|notify|locale|library)/|` +
-		`^backend/service/(tools|\w+_tool\.go)|^backend/team/(tools|mail)\.go|prompts\.go$`)
+		`^backend/service/(tools|\w+_tool\.go)|^backend/team/(tools|mail)\.go|prompts\.go$|/typescript\.go$`)
 	// Of the other files in tools, only a tool's summary is for people.
 	shownOfTools = regexp.MustCompile(`/(addresses|ask_user|define|mcp_\w+|tool|toolset|web_search)\.go`)
 	// What these calls are given is no message.
@@ -70,6 +70,8 @@ func collect(root ast.Node, found func(string)) {
 		switch node := node.(type) {
 		case *ast.Field, *ast.ImportSpec:
 			return false
+		case *ast.KeyValueExpr:
+			return nameOf(node.Key) != "Guide"
 		case *ast.CallExpr:
 			return !silentCall.MatchString(nameOf(node.Fun))
 		case *ast.BinaryExpr:

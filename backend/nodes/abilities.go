@@ -38,10 +38,11 @@ func Abilities(doc *workflow.Document) (abilities []Ability) {
 }
 
 func checkAbilities(node *workflow.Node, add addAbility) {
-	for _, check := range node.Checks {
+	job := JobOf(node)
+	for _, check := range job.Checks {
 		add("commands", "Runs the check %.200s", check.Run)
 	}
-	if node.ChecksFrom != "" {
+	if job.ChecksFrom != "" {
 		add("commands", "Runs checks that an earlier step chooses")
 	}
 }

@@ -13,13 +13,27 @@ import (
 	"troupe/backend/workflow"
 )
 
+// Agent is the keys of an agent node.
+type Agent struct {
+	Job
+	Schema workflow.Value `json:"schema,omitempty" ts_type:"unknown" doc:"A JSON Schema that the output must fit."`
+}
+
 var agentKind = kind{
+	Kind: workflow.Kind{
+		Name: "agent", Keys: Agent{}, Required: "prompt", CallsModels: true, StaysEnabled: jobStaysEnabled,
+		Validate: func(n *workflow.Node, faults workflow.Faults) {
+			validateJob(n, faults)
+			faults.Mapping("schema", workflow.KeysOf[Agent](n).Schema)
+		},
+		Guide: "prompt, role, model, effort, schema (JSON Schema of its output); checks [{run, minTests}], protect (globs), review {role, criteria} (a second agent that can send the work back), maxRework.",
+	},
 	run:     runAgent,
 	traits:  agentTraits,
-	sources: agentSources,
+	sources: sourcesIn((*Agent).sources),
 	check: func(n *workflow.Node) (field string, err error) {
-		if n.Schema != nil {
-			_, err = agent.ResultSchema(n.Schema)
+		if schema := workflow.KeysOf[Agent](n).Schema; schema != nil {
+			_, err = agent.ResultSchema(schema)
 		}
 		return "schema", err
 	},
@@ -48,7 +62,7 @@ func runAgent(ctx context.Context, w *work) (outcome engine.Outcome, err error) 
 	if err != nil {
 		return fails(err)
 	}
-	if w.succeededEarlier() && (!hasChecks(w.Node) || !w.run.disturbedSince(state)) {
+	if w.succeededEarlier() && (!w.job().checked() || !w.run.disturbedSince(state)) {
 		return w.reuse(), nil
 	}
 	release, err := w.claimWorkspace(ctx, &state)
@@ -125,8 +139,9 @@ func (w *work) keepAgentState(state agentState) {
 
 // task is the prompt, followed by the dependencies' outputs unless the prompt picks from them itself.
 func (w *work) task(ctx context.Context) (string, error) {
-	prompt, err := w.text(ctx, "prompt", w.Node.Prompt)
-	picks := slices.ContainsFunc(script.References(w.Node.Prompt, script.Template), func(reference script.Reference) bool {
+	template := w.job().Prompt
+	prompt, err := w.text(ctx, "prompt", template)
+	picks := slices.ContainsFunc(script.References(template, script.Template), func(reference script.Reference) bool {
 		return reference.Name == "input" || reference.Name == "nodes"
 	})
 	if err != nil || picks {
@@ -144,5 +159,5 @@ func (w *work) task(ctx context.Context) (string, error) {
 
 func (w *work) isTrigger(id string) bool {
 	step, _ := w.Scope.Ancestor(id) // It is a dependency.
-	return (&workflow.Node{Kind: step.Kind}).IsTrigger()
+	return workflow.KindOf(step.Kind).Starts
 }

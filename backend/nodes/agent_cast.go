@@ -22,9 +22,10 @@ func roleOf(doc *workflow.Document, name string) (role workflow.Role, found bool
 
 // workerOf is the node's role with the node's overrides.
 func workerOf(doc *workflow.Document, node *workflow.Node) (workflow.Role, bool) {
-	role, found := roleOf(doc, node.Role)
-	role.Model, role.Effort = cmp.Or(node.Model, role.Model), cmp.Or(node.Effort, role.Effort)
-	role.MaxOutputTokens = cmp.Or(node.MaxOutputTokens, role.MaxOutputTokens)
+	job := JobOf(node)
+	role, found := roleOf(doc, job.Role)
+	role.Model, role.Effort = cmp.Or(job.Model, role.Model), cmp.Or(job.Effort, role.Effort)
+	role.MaxOutputTokens = cmp.Or(job.MaxOutputTokens, role.MaxOutputTokens)
 	return role, found
 }
 
@@ -32,8 +33,8 @@ func workerOf(doc *workflow.Document, node *workflow.Node) (workflow.Role, bool)
 func castOf(doc *workflow.Document, node *workflow.Node) []workflow.Role {
 	worker, _ := workerOf(doc, node)
 	cast := []workflow.Role{worker}
-	if node.Review != nil {
-		reviewer, _ := roleOf(doc, node.Review.Role)
+	if review := JobOf(node).Review; review != nil {
+		reviewer, _ := roleOf(doc, review.Role)
 		cast = append(cast, reviewer)
 	}
 	if node.Kind == "team" {
@@ -47,12 +48,10 @@ func writes(doc *workflow.Document, node *workflow.Node) bool {
 	return slices.ContainsFunc(castOf(doc, node), func(role workflow.Role) bool { return role.Tools.Writes() })
 }
 
-func hasChecks(node *workflow.Node) bool { return len(node.Checks) > 0 || node.ChecksFrom != "" }
-
 // watchesWorkspace reports whether an agent step needs snapshots: it can write, or its gate looks at files.
 func watchesWorkspace(doc *workflow.Document, node *workflow.Node) bool {
-	return hasChecks(node) || len(node.Protect) > 0 || node.ProtectFrom != "" || writes(doc, node) || node.Isolation != "" ||
-		node.Start == "gate" && anyWrites(doc)
+	job := JobOf(node)
+	return job.checked() || job.protects() || writes(doc, node) || job.Isolation != "" || job.Start == "gate" && anyWrites(doc)
 }
 
 // anyWrites reports whether a document may change the workspace, so that a gate which starts first has a diff to judge.

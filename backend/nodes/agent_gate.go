@@ -26,7 +26,7 @@ type terms struct {
 
 // gate sets the step's agents and gate up. Its saves keep state current.
 func (w *work) gate(ctx context.Context, state *agentState) (*gate.Gate, *agent.Agent, error) {
-	node, cast := w.Node, castOf(w.Document, w.Node)
+	job, cast := w.job(), castOf(w.Document, w.Node)
 	task, err := w.task(ctx)
 	if err != nil {
 		return nil, nil, err
@@ -39,15 +39,15 @@ func (w *work) gate(ctx context.Context, state *agentState) (*gate.Gate, *agent.
 	if err != nil {
 		return nil, nil, err
 	}
-	w.Detail.Task = &workflow.Task{Assignee: node.Role, Attempt: 1, Reviewer: orDefault(node.Review, workflow.Review{}).Role, Criteria: held.Criteria}
+	w.Detail.Task = &workflow.Task{Assignee: job.Role, Attempt: 1, Reviewer: orDefault(job.Review, Review{}).Role, Criteria: held.Criteria}
 	if given := w.assignment(); given != nil {
 		w.Detail.Task.Assignee, w.Detail.Task.Attempt = given.Member, given.Attempt
 		w.enlist(worker, given)
 	}
 	passage := &gate.Gate{
-		Task: task, Worker: worker, Protect: held.Protect, AllowNew: node.AllowNew, Checks: held.Checks, Criteria: held.Criteria,
-		StartAtGate: node.Start == "gate", Input: w.Input, RunStart: w.run.Notes.Start,
-		MaxRework: orDefault(node.MaxRework, defaultMaxRework), FailWhenExhausted: node.OnExhausted == "fail",
+		Task: task, Worker: worker, Protect: held.Protect, AllowNew: job.AllowNew, Checks: held.Checks, Criteria: held.Criteria,
+		StartAtGate: job.Start == "gate", Input: w.Input, RunStart: w.run.Notes.Start,
+		MaxRework: orDefault(job.MaxRework, defaultMaxRework), FailWhenExhausted: job.OnExhausted == "fail",
 		TakeRework: w.TakeRework, Answer: w.Answer, Sandbox: w.run.Tools.Sandbox, CheckPolicy: w.policy(cast[0]),
 		Checking: w.checking, Mask: w.run.Mask,
 		Save: func(saved gate.State) error {
@@ -62,16 +62,16 @@ func (w *work) gate(ctx context.Context, state *agentState) (*gate.Gate, *agent.
 			}
 		},
 	}
-	if watchesWorkspace(w.Document, node) {
+	if watchesWorkspace(w.Document, w.Node) {
 		passage.Workspace = w.history()
 	}
-	if node.Faults != "" {
+	if job.Faults != "" {
 		passage.Faults = w.faults
 	}
-	if node.Isolation != "" {
+	if job.Isolation != "" {
 		passage.Merger = w.own
 	}
-	if node.Review != nil {
+	if job.Review != nil {
 		err = w.addReviewer(ctx, passage, cast[1])
 	}
 	return passage, worker, err
@@ -80,7 +80,7 @@ func (w *work) gate(ctx context.Context, state *agentState) (*gate.Gate, *agent.
 func (w *work) faults(ctx context.Context, answer workflow.Value) (faults []string, err error) {
 	scope := w.scope
 	scope.input = answer
-	value, err := w.run.Scripts.Eval(ctx, w.Node.Faults, scope)
+	value, err := w.run.Scripts.Eval(ctx, w.job().Faults, scope)
 	if err != nil {
 		return nil, in("faults", err)
 	}
@@ -103,21 +103,21 @@ func (w *work) worker(ctx context.Context, role workflow.Role) (*agent.Agent, er
 		return nil, err
 	}
 	worker := seated("worker")
-	worker.MaxTurns = w.Node.MaxTurns
+	worker.MaxTurns = w.job().MaxTurns
 	worker.OnModel = func(model string) {
 		role.Model = model
 		w.Detail.RanWith = new(w.ranWith(role))
 		_ = w.Save(false)
 	}
-	if w.Node.Schema != nil {
-		worker.Submit, err = agent.ResultSchema(w.Node.Schema)
+	if schema := workflow.KeysOf[Agent](w.Node).Schema; schema != nil {
+		worker.Submit, err = agent.ResultSchema(schema)
 	}
 	return worker, in("schema", err)
 }
 
 func (w *work) addReviewer(ctx context.Context, passage *gate.Gate, role workflow.Role) error {
 	seated, err := w.agent(ctx, role)
-	passage.ReviewerRanWith, passage.ReviewTimeout, passage.Reproduce = w.ranWith(role), role.Timeout.Span(), w.Node.Review.Reproduce
+	passage.ReviewerRanWith, passage.ReviewTimeout, passage.Reproduce = w.ranWith(role), role.Timeout.Span(), w.job().Review.Reproduce
 	passage.Reviewer = func(round int) *agent.Agent { return seated("review " + strconv.Itoa(round+1)) }
 	if role.Tools.RunsCommands() {
 		passage.DetectPolicy = new(w.policy(role))
@@ -134,20 +134,21 @@ func (w *work) terms(ctx context.Context, state *agentState) (terms, error) {
 	if state.Terms != nil {
 		return *state.Terms, nil
 	}
-	node, review := w.Node, orDefault(w.Node.Review, workflow.Review{})
-	held := terms{node.Protect, node.Checks, review.Criteria}
-	if node.ProtectFrom+node.ChecksFrom+review.CriteriaFrom == "" {
+	job := w.job()
+	review := orDefault(job.Review, Review{})
+	held := terms{job.Protect, job.Checks, review.Criteria}
+	if job.ProtectFrom+job.ChecksFrom+review.CriteriaFrom == "" {
 		return held, nil
 	}
 	err := errors.Join(
-		w.list(ctx, "protect", node.ProtectFrom, "globs", &held.Protect),
-		w.list(ctx, "checks", node.ChecksFrom, "checks such as {run: go test ./...}", &held.Checks),
+		w.list(ctx, "protect", job.ProtectFrom, "globs", &held.Protect),
+		w.list(ctx, "checks", job.ChecksFrom, "checks such as {run: go test ./...}", &held.Checks),
 		w.list(ctx, "review.criteria", review.CriteriaFrom, "texts", &held.Criteria))
 	if err != nil {
 		return held, err
 	}
 	// What a placeholder gave is held to the rules for what a file may say.
-	written := workflow.Node{ID: node.ID, Kind: "agent", Prompt: "Any", Protect: held.Protect, Checks: held.Checks}
+	written := Job{Prompt: "Any", Protect: held.Protect, Checks: held.Checks}.Node(w.Node.ID, "")
 	for _, problem := range workflow.Validate(&workflow.Document{Troupe: workflow.FormatVersion, Name: w.Document.Name, Nodes: []workflow.Node{written}}) {
 		return held, errors.New(problem.Message)
 	}

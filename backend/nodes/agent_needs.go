@@ -7,16 +7,6 @@ import (
 
 // This is what agents and teams alike tell about themselves before they run.
 
-func agentSources(n *workflow.Node, r rewriter) {
-	r.template("prompt", &n.Prompt)
-	r.template("protect", &n.ProtectFrom)
-	r.template("checks", &n.ChecksFrom)
-	r.ofResult().expression("faults", &n.Faults)
-	if n.Review != nil {
-		r.template("review.criteria", &n.Review.CriteriaFrom)
-	}
-}
-
 func agentEffects(doc *workflow.Document, node *workflow.Node) Effects {
 	return Effects{Pays: true, UsesWorkspace: usesWorkspace(doc, node), Writes: writes(doc, node)}
 }
@@ -39,24 +29,25 @@ func agentNeeds(doc *workflow.Document, node *workflow.Node, add addNeed) {
 			add(NeedsCommands, "", field)
 		}
 	}
+	job, members := JobOf(node), teamOf(node)
 	worker, found := workerOf(doc, node)
 	if !LedFromOutside(node) {
-		seat(node.Role, "role", "model", worker, found)
+		seat(job.Role, "role", "model", worker, found)
 	}
-	if node.Review != nil && node.Review.Role != "" {
-		reviewer, found := roleOf(doc, node.Review.Role)
-		seat(node.Review.Role, "review.role", "review.role", reviewer, found)
+	if job.Review != nil && job.Review.Role != "" {
+		reviewer, found := roleOf(doc, job.Review.Role)
+		seat(job.Review.Role, "review.role", "review.role", reviewer, found)
 	}
 	if node.Kind == "team" {
 		add(NeedsLibrary, "", "role")
-		if node.MemberModel != "" {
-			add(NeedsModel, node.MemberModel, "memberModel")
+		if members.MemberModel != "" {
+			add(NeedsModel, members.MemberModel, "memberModel")
 		}
-		if node.MemberTools.RunsCommands() {
+		if members.MemberTools.RunsCommands() {
 			add(NeedsCommands, "", "memberTools")
 		}
 	}
-	if hasChecks(node) {
+	if job.checked() {
 		add(NeedsCommands, "", "checks")
 	}
 	if usesWorkspace(doc, node) {

@@ -38,7 +38,7 @@ func (w *work) agent(ctx context.Context, role workflow.Role) (func(seat string)
 		seated.Tools, seated.MaxRetries, seated.Answer = toolset, w.retries(), w.Answer
 		seated.Journal, seated.Budget, seated.Live = seat, budget, seat.show
 		// Its answer then shares one commit with the start of the next step.
-		seated.Unhurried = w.Node.Kind == "agent" && !w.Node.Gated() && w.Node.Isolation == ""
+		seated.Unhurried = w.Node.Kind == "agent" && !w.job().gated() && w.job().Isolation == ""
 		return seated
 	}, nil
 }

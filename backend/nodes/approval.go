@@ -8,15 +8,26 @@ import (
 	"troupe/backend/workflow"
 )
 
+// Approval is the keys of an approval node.
+type Approval struct {
+	Message string `json:"message,omitempty" doc:"What the person is asked."`
+}
+
 var approvalKind = kind{
+	Kind: workflow.Kind{
+		Name: "approval", Keys: Approval{}, Approves: true,
+		Ports:        func(*workflow.Node) []string { return []string{workflow.Approved, workflow.Rejected} },
+		StaysEnabled: because("an approval cannot be disabled: what follows it would run as if approved"),
+		Guide:        "message; ports approved, rejected.",
+	},
 	run:          runApproval,
-	sources:      func(n *workflow.Node, r rewriter) { r.template("message", &n.Message) },
+	sources:      sourcesIn(func(keys *Approval, r rewriter) { r.template("message", &keys.Message) }),
 	handsInputOn: always,
 }
 
 func runApproval(ctx context.Context, w *work) (engine.Outcome, error) {
 	if w.Answer == nil {
-		return fails(w.question(ctx, "approval", "Go on?", workflow.Approve, workflow.Reject))
+		return fails(w.question(ctx, "approval", workflow.KeysOf[Approval](w.Node).Message, "Go on?", workflow.Approve, workflow.Reject))
 	}
 	w.Detail.Answer = w.Answer
 	if w.Answer.Action == workflow.Approve {
@@ -26,8 +37,8 @@ func runApproval(ctx context.Context, w *work) (engine.Outcome, error) {
 }
 
 // question asks the node's message about its input.
-func (w *work) question(ctx context.Context, topic, unworded string, actions ...workflow.Action) error {
-	message, err := w.text(ctx, "message", w.Node.Message)
+func (w *work) question(ctx context.Context, topic, template, unworded string, actions ...workflow.Action) error {
+	message, err := w.text(ctx, "message", template)
 	if err != nil {
 		return err
 	}

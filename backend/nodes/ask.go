@@ -9,14 +9,23 @@ import (
 	"troupe/backend/workflow"
 )
 
+// Ask is the keys of an ask node.
+type Ask struct {
+	Message string `json:"message,omitempty" doc:"What the person is asked."`
+}
+
 var askKind = kind{
+	Kind: workflow.Kind{
+		Name: "ask", Keys: Ask{}, Required: "message",
+		Guide: "message; gives the user's reply.",
+	},
 	run:     runAsk,
-	sources: func(n *workflow.Node, r rewriter) { r.template("message", &n.Message) },
+	sources: sourcesIn(func(keys *Ask, r rewriter) { r.template("message", &keys.Message) }),
 }
 
 func runAsk(ctx context.Context, w *work) (engine.Outcome, error) {
 	if w.Answer == nil {
-		return fails(w.question(ctx, "question", "What is your answer?", workflow.Reply, workflow.Reject))
+		return fails(w.question(ctx, "question", workflow.KeysOf[Ask](w.Node).Message, "What is your answer?", workflow.Reply, workflow.Reject))
 	}
 	w.Detail.Answer = w.Answer
 	if w.Answer.Action == workflow.Reject {

@@ -9,26 +9,41 @@ import (
 	"troupe/backend/workflow"
 )
 
+// Call is the keys of a workflow node.
+type Call struct {
+	Workflow string         `json:"workflow,omitempty" doc:"A name in the library."`
+	With     workflow.Value `json:"with,omitempty" ts_type:"Record<string, unknown>" doc:"Its inputs."`
+}
+
 var callKind = kind{
+	Kind: workflow.Kind{
+		Name: "workflow", Keys: Call{}, Required: "workflow",
+		Validate: func(n *workflow.Node, faults workflow.Faults) { faults.Mapping("with", workflow.KeysOf[Call](n).With) },
+		Guide:    "workflow (a name), with.",
+	},
 	run:     runCall,
 	traits:  callTraits,
-	sources: func(n *workflow.Node, r rewriter) { r.value("with", &n.With) },
+	sources: sourcesIn(func(keys *Call, r rewriter) { r.value("with", &keys.With) }),
 	needs: func(_ *workflow.Document, n *workflow.Node, add addNeed) {
-		if n.Workflow != "" {
-			add(NeedsWorkflow, n.Workflow, "workflow")
+		if callee := Callee(n); callee != "" {
+			add(NeedsWorkflow, callee, "workflow")
 		}
 	},
 	reusesItself: true,
 	onlyChildren: true,
 }
 
+// Callee names the workflow that a node calls, if it calls one.
+func Callee(node *workflow.Node) string { return workflow.KeysOf[Call](node).Workflow }
+
 // callTraits gives a call the working time that its workflow allows itself.
 func callTraits(r *Run, _ *workflow.Document, node *workflow.Node) engine.Traits {
-	return engine.Traits{Timeout: r.Snapshot.Callee(node.Workflow).Limits.Over(workflow.Limits{}).Time.Span()}
+	return engine.Traits{Timeout: r.Snapshot.Callee(Callee(node)).Limits.Over(workflow.Limits{}).Time.Span()}
 }
 
 // runCall runs another workflow as the step's one child.
 func runCall(ctx context.Context, w *work) (engine.Outcome, error) {
+	keys := workflow.KeysOf[Call](w.Node)
 	if len(w.Settled) > 0 {
 		return gives(w.Settled[0].Result, failureOf(w.Settled[0]))
 	}
@@ -37,7 +52,7 @@ func runCall(ctx context.Context, w *work) (engine.Outcome, error) {
 		w.State = w.earlier.State
 	}
 	if w.State == nil {
-		with, err := w.run.Scripts.ExpandDeep(ctx, w.Node.With, w.scope)
+		with, err := w.run.Scripts.ExpandDeep(ctx, keys.With, w.scope)
 		if err != nil {
 			return fails(in("with", err))
 		}
@@ -47,11 +62,11 @@ func runCall(ctx context.Context, w *work) (engine.Outcome, error) {
 	for _, member := range workflow.MembersOf(w.State) {
 		given[member.Key] = member.Value
 	}
-	inputs, problems := w.run.Snapshot.Callee(w.Node.Workflow).ResolveInputs(given)
+	inputs, problems := w.run.Snapshot.Callee(keys.Workflow).ResolveInputs(given)
 	if len(problems) > 0 {
 		return fails(in("with", errors.New(problems[0].Message)))
 	}
-	return engine.Outcome{Children: []engine.Child{{Workflow: w.Node.Workflow, Item: inputs}}}, nil
+	return engine.Outcome{Children: []engine.Child{{Workflow: keys.Workflow, Item: inputs}}}, nil
 }
 
 // failureOf is a child's failure as its step's, naming the innermost step at fault once.

@@ -9,7 +9,7 @@ const defaultRetries = 2
 
 // retries is the fewest that the node, its workflow or any workflow that calls it allows.
 func (w *work) retries() int {
-	fewest := min(defaultRetries, orDefault(w.Node.MaxRetries, defaultRetries), orDefault(w.Document.MaxRetries, defaultRetries))
+	fewest := min(defaultRetries, orDefault(w.job().MaxRetries, defaultRetries), orDefault(w.Document.MaxRetries, defaultRetries))
 	for _, call := range w.Scope.Calls() {
 		fewest = min(fewest, orDefault(call.Caller.MaxRetries, defaultRetries))
 	}

@@ -10,9 +10,18 @@ import (
 	"troupe/backend/workspace"
 )
 
+// Commit is the keys of a commit node.
+type Commit struct {
+	Message string `json:"message,omitempty" doc:"The commit's message."`
+}
+
 var commitKind = kind{
+	Kind: workflow.Kind{
+		Name: "commit", Keys: Commit{}, Required: "message", OnBranch: true,
+		Guide: "message. Needs `isolation: worktree` at the top.",
+	},
 	run:     runCommit,
-	sources: func(n *workflow.Node, r rewriter) { r.template("message", &n.Message) },
+	sources: sourcesIn(func(keys *Commit, r rewriter) { r.template("message", &keys.Message) }),
 	abilities: func(_ *workflow.Document, _ *workflow.Node, add addAbility) {
 		add("files", "Adds a branch with one commit to the repository")
 	},
@@ -21,7 +30,7 @@ var commitKind = kind{
 
 // runCommit makes the run's one commit. After a crash, doing it again finds the same one.
 func runCommit(ctx context.Context, w *work) (engine.Outcome, error) {
-	message, err := w.text(ctx, "message", w.Node.Message)
+	message, err := w.text(ctx, "message", workflow.KeysOf[Commit](w.Node).Message)
 	if err != nil {
 		return fails(err)
 	} else if strings.TrimSpace(message) == "" {

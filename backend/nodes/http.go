@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/http/httptrace"
 	"net/url"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -16,18 +17,48 @@ import (
 	"troupe/backend/workflow"
 )
 
+// HTTP is the keys of an http node.
+type HTTP struct {
+	URL         string         `json:"url,omitempty" doc:"The address."`
+	Method      string         `json:"method,omitempty" doc:"Default: GET, or POST with a body."`
+	Headers     workflow.Value `json:"headers,omitempty" ts_type:"Record<string, unknown>" doc:"Request headers."`
+	RequestBody workflow.Value `json:"requestBody,omitempty" ts_type:"unknown" file:"body" doc:"Text is sent as it is, anything else as JSON."`
+}
+
 var httpKind = kind{
+	Kind: workflow.Kind{
+		Name: "http", Keys: HTTP{}, Required: "url", Validate: validateHTTP,
+		Guide: "url, method, headers, body. Gives {status, headers, body}.",
+	},
 	run:    runHTTP,
 	traits: httpTraits,
-	sources: func(n *workflow.Node, r rewriter) {
-		r.withSecrets().template("url", &n.URL)
-		r.withSecrets().value("headers", &n.Headers)
-		r.withSecrets().value("body", &n.RequestBody)
-	},
+	sources: sourcesIn(func(keys *HTTP, r rewriter) {
+		r.withSecrets().template("url", &keys.URL)
+		r.withSecrets().value("headers", &keys.Headers)
+		r.withSecrets().value("body", &keys.RequestBody)
+	}),
 	abilities: func(_ *workflow.Document, n *workflow.Node, add addAbility) {
-		add("network", "Sends %s to %.200s", methodOf(n), n.URL)
+		keys := workflow.KeysOf[HTTP](n)
+		add("network", "Sends %s to %.200s", keys.method(), keys.URL)
 	},
 	effects: func(*workflow.Document, *workflow.Node) Effects { return Effects{Sends: true} },
+}
+
+func validateHTTP(node *workflow.Node, faults workflow.Faults) {
+	keys := workflow.KeysOf[HTTP](node)
+	faults.Mapping("headers", keys.Headers)
+	methods := []string{"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"}
+	if !slices.Contains(methods, keys.method()) {
+		faults.Report("method", "method must be %s, not %s", workflow.ListOf(methods, "or"), workflow.Quoted(keys.Method))
+	}
+	if address := strings.TrimSpace(keys.URL); address != "" && !strings.Contains(address, "{{") && !isWebAddress(address) {
+		faults.Report("url", "url must be an address that starts with https:// or http://, not %s", workflow.Quoted(keys.URL))
+	}
+}
+
+func isWebAddress(text string) bool {
+	address, err := url.Parse(text)
+	return err == nil && address.Host != "" && (address.Scheme == "http" || address.Scheme == "https")
 }
 
 const mostRedirects = 10
@@ -56,11 +87,11 @@ func httpTraits(*Run, *workflow.Document, *workflow.Node) engine.Traits {
 	return engine.Traits{Timeout: 2 * time.Minute}
 }
 
-func methodOf(node *workflow.Node) string {
-	if node.RequestBody != nil {
-		return cmp.Or(strings.ToUpper(node.Method), http.MethodPost)
+func (keys HTTP) method() string {
+	if keys.RequestBody != nil {
+		return cmp.Or(strings.ToUpper(keys.Method), http.MethodPost)
 	}
-	return cmp.Or(strings.ToUpper(node.Method), http.MethodGet)
+	return cmp.Or(strings.ToUpper(keys.Method), http.MethodGet)
 }
 
 func runHTTP(ctx context.Context, w *work) (engine.Outcome, error) {
@@ -94,23 +125,24 @@ func runHTTP(ctx context.Context, w *work) (engine.Outcome, error) {
 }
 
 func (w *work) request(ctx context.Context) (*http.Request, error) {
-	address, err := w.run.Scripts.ExpandURL(ctx, w.Node.URL, w.scope.secret())
+	keys := workflow.KeysOf[HTTP](w.Node)
+	address, err := w.run.Scripts.ExpandURL(ctx, keys.URL, w.scope.secret())
 	if err != nil {
 		return nil, in("url", err)
 	}
 	address = strings.TrimSpace(address)
-	if parsed, err := url.Parse(address); err != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https" {
+	if !isWebAddress(address) {
 		return nil, fmt.Errorf("url: %.200q is not an http or https address", w.run.Mask.Text(address))
 	}
-	headers, err := w.strings(ctx, "headers", w.Node.Headers)
+	headers, err := w.strings(ctx, "headers", keys.Headers)
 	if err != nil {
 		return nil, err
 	}
-	body, err := w.run.Scripts.ExpandDeep(ctx, w.Node.RequestBody, w.scope.secret())
+	body, err := w.run.Scripts.ExpandDeep(ctx, keys.RequestBody, w.scope.secret())
 	if err != nil {
 		return nil, in("body", err)
 	}
-	request, err := http.NewRequestWithContext(ctx, methodOf(w.Node), address, strings.NewReader(workflow.TextOf(body)))
+	request, err := http.NewRequestWithContext(ctx, keys.method(), address, strings.NewReader(workflow.TextOf(body)))
 	if err != nil {
 		return nil, err
 	}

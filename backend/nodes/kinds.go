@@ -4,11 +4,13 @@ import (
 	"context"
 
 	"troupe/backend/engine"
+	"troupe/backend/tools"
 	"troupe/backend/workflow"
 )
 
-// kind is all that is particular to one kind of node. Only run is required.
+// kind is all that is particular to one kind of node. It needs a Name, its Keys and run.
 type kind struct {
+	workflow.Kind
 	run    func(context.Context, *work) (engine.Outcome, error)
 	traits func(*Run, *workflow.Document, *workflow.Node) engine.Traits
 	// sources names the fields that hold code or placeholders, so that they are checked, and follow a change of name.
@@ -28,25 +30,23 @@ type kind struct {
 	onlyChildren bool
 }
 
-// kinds has each of workflow.Kinds but the note, which never runs.
-var kinds = map[string]kind{
-	"trigger":  triggerKind,
-	"schedule": scheduleKind,
-	"agent":    agentKind,
-	"team":     teamKind,
-	"code":     codeKind,
-	"http":     httpKind,
-	"if":       ifKind,
-	"switch":   switchKind,
-	"loop":     loopKind,
-	"while":    whileKind,
-	"approval": approvalKind,
-	"ask":      askKind,
-	"remember": rememberKind,
-	"workflow": callKind,
-	"setup":    setupKind,
-	"commit":   commitKind,
-	"output":   outputKind,
+// kinds holds each kind by its name.
+var kinds = map[string]kind{}
+
+// The list's order is that of messages, the schema and the guide for models.
+func init() {
+	var formats []workflow.Kind
+	for _, each := range []kind{
+		triggerKind, scheduleKind, agentKind, teamKind, codeKind, httpKind, ifKind, switchKind, loopKind, whileKind,
+		approvalKind, askKind, rememberKind, callKind, setupKind, commitKind, outputKind, noteKind,
+	} {
+		kinds[each.Name], formats = each, append(formats, each.Kind)
+	}
+	workflow.Define(formats, tools.Extras())
+}
+
+func because(reason string) func(*workflow.Node) string {
+	return func(*workflow.Node) string { return reason }
 }
 
 func always(*workflow.Node) bool { return true }

@@ -11,19 +11,54 @@ import (
 	"troupe/backend/workflow"
 )
 
+// Loop is the keys of a loop node.
+type Loop struct {
+	Items           string `json:"items,omitempty" doc:"A JavaScript expression that gives an array."`
+	Count           *int   `json:"count,omitempty" doc:"In place of items: 0 to count-1."`
+	Concurrency     int    `json:"concurrency,omitempty" doc:"Rounds at once. Default: 1."`
+	ConcurrencyFrom string `json:"concurrencyFrom,omitempty" file:"concurrency,placeholder"`
+	Until           string `json:"until,omitempty" doc:"An expression over a round's result: true ends the loop."`
+	Key             string `json:"key,omitempty" doc:"An expression that names the item."`
+	After           string `json:"after,omitempty" doc:"An expression that lists the keys that a round waits for."`
+	Locks           string `json:"locks,omitempty" doc:"An expression that lists names; rounds that share one never overlap."`
+}
+
 var loopKind = kind{
-	run: runLoop,
-	sources: func(n *workflow.Node, r rewriter) {
-		r.expression("items", &n.Items)
-		r.template("concurrency", &n.ConcurrencyFrom)
-		r.ofResult().expression("until", &n.Until)
-		r.expression("key", &n.Key)
-		r.expression("after", &n.After)
-		r.expression("locks", &n.Locks)
+	Kind: workflow.Kind{
+		Name: "loop", Keys: Loop{}, Validate: validateLoop, HasBody: true,
+		Guide: "items (an expression) or count, body (nodes), concurrency, until.",
 	},
+	run: runLoop,
+	sources: sourcesIn(func(keys *Loop, r rewriter) {
+		r.expression("items", &keys.Items)
+		r.template("concurrency", &keys.ConcurrencyFrom)
+		r.ofResult().expression("until", &keys.Until)
+		r.expression("key", &keys.Key)
+		r.expression("after", &keys.After)
+		r.expression("locks", &keys.Locks)
+	}),
 	reusesItself: true,
 	onlyChildren: true,
 }
+
+func validateLoop(node *workflow.Node, faults workflow.Faults) {
+	switch keys := workflow.KeysOf[Loop](node); {
+	case workflow.IsBlank(keys.Items) && keys.Count == nil:
+		faults.Report("items", "a loop needs items (an expression that gives an array) or count")
+	case keys.Items != "" && keys.Count != nil:
+		faults.Report("count", "a loop takes items or count, not both")
+	case keys.Count != nil:
+		validateRounds(faults, "count", *keys.Count)
+	}
+}
+
+func validateRounds(faults workflow.Faults, key string, rounds int) {
+	if rounds > workflow.MaxRounds {
+		faults.Report(key, "%s is past the limit of %d rounds", key, workflow.MaxRounds)
+	}
+}
+
+func (w *work) loop() Loop { return workflow.KeysOf[Loop](w.Node) }
 
 // loopState is why a loop starts no more rounds, while it waits for those under way.
 type loopState struct {
@@ -41,7 +76,7 @@ func runLoop(ctx context.Context, w *work) (engine.Outcome, error) {
 	state := stateOf[loopState](w)
 	if w.Results != nil {
 		// Rounds that only ran ahead are left out, so that concurrency never changes the outcome.
-		if state.Last != nil && w.Node.After == "" {
+		if state.Last != nil && w.loop().After == "" {
 			w.Results = w.Results[:*state.Last+1]
 		}
 		if state.Failure != nil && state.Failed < len(w.Results) {
@@ -68,10 +103,10 @@ func runLoop(ctx context.Context, w *work) (engine.Outcome, error) {
 }
 
 func (w *work) endsLoop(ctx context.Context, ended engine.Ended) (bool, error) {
-	if ended.Failure != nil || w.Node.Until == "" {
+	if ended.Failure != nil || w.loop().Until == "" {
 		return false, failureOf(ended)
 	}
-	done, err := w.run.Scripts.Test(ctx, w.Node.Until, w.scope.inRound(ended.Result, ended.Item, ended.Index))
+	done, err := w.run.Scripts.Test(ctx, w.loop().Until, w.scope.inRound(ended.Result, ended.Item, ended.Index))
 	return done, in("until", err)
 }
 
@@ -98,10 +133,10 @@ func (w *work) startLoop(ctx context.Context) (outcome engine.Outcome, err error
 }
 
 func (w *work) concurrency(ctx context.Context) (int, error) {
-	if w.Node.ConcurrencyFrom == "" {
-		return w.Node.Concurrency, nil
+	if w.loop().ConcurrencyFrom == "" {
+		return w.loop().Concurrency, nil
 	}
-	text, err := w.text(ctx, "concurrency", w.Node.ConcurrencyFrom)
+	text, err := w.text(ctx, "concurrency", w.loop().ConcurrencyFrom)
 	number, _ := strconv.Atoi(text)
 	if err == nil && number < 1 {
 		err = fmt.Errorf("concurrency must be a whole number from 1, not %.40s", text)
@@ -110,13 +145,13 @@ func (w *work) concurrency(ctx context.Context) (int, error) {
 }
 
 func (w *work) items(ctx context.Context) (items []workflow.Value, err error) {
-	if w.Node.Count != nil {
-		for i := range *w.Node.Count {
+	if w.loop().Count != nil {
+		for i := range *w.loop().Count {
 			items = append(items, strconv.AppendInt(nil, int64(i), 10))
 		}
 		return items, nil
 	}
-	value, err := w.run.Scripts.Eval(ctx, w.Node.Items, w.scope)
+	value, err := w.run.Scripts.Eval(ctx, w.loop().Items, w.scope)
 	switch {
 	case err != nil:
 		return nil, in("items", err)

@@ -17,9 +17,9 @@ func (w *work) order(ctx context.Context, items []workflow.Value, rounds []engin
 		name, expression string
 		set              func(*engine.Child, []string)
 	}{
-		{"key", w.Node.Key, func(round *engine.Child, names []string) { round.Key = strings.Join(names, ",") }},
-		{"after", w.Node.After, func(round *engine.Child, names []string) { round.After = names }},
-		{"locks", w.Node.Locks, func(round *engine.Child, names []string) { round.Locks = names }},
+		{"key", w.loop().Key, func(round *engine.Child, names []string) { round.Key = strings.Join(names, ",") }},
+		{"after", w.loop().After, func(round *engine.Child, names []string) { round.After = names }},
+		{"locks", w.loop().Locks, func(round *engine.Child, names []string) { round.Locks = names }},
 	} {
 		if field.expression == "" {
 			continue
@@ -32,7 +32,7 @@ func (w *work) order(ctx context.Context, items []workflow.Value, rounds []engin
 			field.set(&rounds[i], namesIn(value))
 		}
 	}
-	if w.Node.Key+w.Node.After == "" {
+	if w.loop().Key+w.loop().After == "" {
 		return nil
 	}
 	return checkOrder(rounds)

@@ -78,10 +78,10 @@ func gatesOf(snapshot *workflow.Snapshot) (checked, gateFirst bool, globs []stri
 	for _, doc := range snapshot.Documents() {
 		for node := range workflow.Enabled(doc.Nodes) {
 			// A captain may give checks to tasks whose members have full tools.
-			checked = checked || hasChecks(node) || node.MemberTools == workflow.Full
-			if node.Start == "gate" && watchesWorkspace(doc, node) {
-				gateFirst, globs = true, append(globs, node.Protect...)
-				if node.ProtectFrom != "" {
+			checked = checked || JobOf(node).checked() || teamOf(node).MemberTools == workflow.Full
+			if job := JobOf(node); job.Start == "gate" && watchesWorkspace(doc, node) {
+				gateFirst, globs = true, append(globs, job.Protect...)
+				if job.ProtectFrom != "" {
 					globs = append(globs, "**")
 				}
 			}

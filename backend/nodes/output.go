@@ -6,19 +6,46 @@ import (
 	"encoding/json"
 	"fmt"
 	"path/filepath"
+	"strings"
 
 	"troupe/backend/engine"
 	"troupe/backend/workflow"
 )
 
+// Output is the keys of an output node.
+type Output struct {
+	Value workflow.Value `json:"value,omitempty" ts_type:"unknown" doc:"Default: input."`
+	File  string         `json:"file,omitempty" doc:"A plain name under which the value is saved with the run."`
+}
+
 var outputKind = kind{
-	run: runOutput,
-	sources: func(n *workflow.Node, r rewriter) {
-		r.template("file", &n.File)
-		r.value("value", &n.Value)
+	Kind: workflow.Kind{
+		Name: "output", Keys: Output{}, Validate: validateOutput, GivesResult: true,
+		Guide: "value, file.",
 	},
-	handsInputOn: func(n *workflow.Node) bool { return n.Value == nil },
+	run: runOutput,
+	sources: sourcesIn(func(keys *Output, r rewriter) {
+		r.template("file", &keys.File)
+		r.value("value", &keys.Value)
+	}),
+	handsInputOn: func(n *workflow.Node) bool { return workflow.KeysOf[Output](n).Value == nil },
 	reusesItself: true,
+}
+
+func validateOutput(node *workflow.Node, faults workflow.Faults) {
+	file := workflow.KeysOf[Output](node).File
+	if err := workflow.CheckFileName(withoutPlaceholders(file)); file != "" && err != nil {
+		faults.Report("file", "file %s: %v", workflow.Quoted(file), err)
+	}
+}
+
+// withoutPlaceholders keeps the text that is certain to be there, whatever the placeholders give.
+func withoutPlaceholders(text string) string {
+	first, last := strings.Index(text, "{{"), strings.LastIndex(text, "}}")
+	if first < 0 || last < first {
+		return text
+	}
+	return text[:first] + "x" + text[last+len("}}"):]
 }
 
 func runOutput(ctx context.Context, w *work) (engine.Outcome, error) {
@@ -30,11 +57,12 @@ func runOutput(ctx context.Context, w *work) (engine.Outcome, error) {
 		}
 		return outcome, nil
 	}
-	value, err := w.valueOrInput(ctx)
+	keys := workflow.KeysOf[Output](w.Node)
+	value, err := w.valueOrInput(ctx, keys.Value)
 	if err != nil {
 		return fails(err)
 	}
-	name, err := w.text(ctx, "file", w.Node.File)
+	name, err := w.text(ctx, "file", keys.File)
 	if err != nil {
 		return fails(err)
 	}
@@ -42,7 +70,7 @@ func runOutput(ctx context.Context, w *work) (engine.Outcome, error) {
 }
 
 func (w *work) saveFile(name string, value workflow.Value) (err error) {
-	if w.Node.File == "" {
+	if workflow.KeysOf[Output](w.Node).File == "" {
 		return nil
 	}
 	if err := workflow.CheckFileName(name); err != nil {

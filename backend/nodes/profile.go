@@ -50,7 +50,7 @@ func (p *profiler) describe(doc *workflow.Document, node *workflow.Node) {
 	bare := *node
 	bare.ID, bare.DependsOn, bare.Title, bare.Position, bare.Body, bare.Timeout = "", nil, "", nil, nil, ""
 	if node.IsTrigger() {
-		bare = workflow.Node{Kind: "trigger", Text: node.Text}
+		bare = workflow.Node{Kind: "trigger", Keys: Trigger{Text: TextOfTrigger(node)}}
 	}
 	if p.add(bare); node.Disabled {
 		return
@@ -65,7 +65,7 @@ func (p *profiler) describe(doc *workflow.Document, node *workflow.Node) {
 		p.add(agentTraits(p.run, doc, node).Identity)
 	}
 	p.graph(doc, node.Body)
-	if callee := p.run.Snapshot.Callee(node.Workflow); callee != nil && !p.called[callee.Name] {
+	if callee := p.run.Snapshot.Callee(Callee(node)); callee != nil && !p.called[callee.Name] {
 		p.called[callee.Name] = true
 		p.add(callee.Inputs)
 		p.graph(callee, callee.Nodes)
@@ -75,7 +75,7 @@ func (p *profiler) describe(doc *workflow.Document, node *workflow.Node) {
 func (p *profiler) graph(doc *workflow.Document, graph []workflow.Node) {
 	for i := range graph {
 		node := &graph[i]
-		if node.Kind == "note" {
+		if node.IsNote() {
 			continue
 		}
 		p.add(node.ID, node.DependsOn, len(node.Body))

@@ -52,7 +52,7 @@ func (r *Rehearsal) Run(ctx context.Context, step *engine.Step) engine.Outcome {
 		prospect, outcome = CarriesOn, r.run.rehearseTasks(step)
 	case earlier.Status == workflow.Succeeded:
 		prospect, outcome = Reuses, engine.Outcome{Output: earlier.Output, Port: earlier.Port, Reused: true}
-		if hasChecks(step.Node) && r.run.disturbedSince(decoded[agentState](earlier.State)) {
+		if JobOf(step.Node).checked() && r.run.disturbedSince(decoded[agentState](earlier.State)) {
 			prospect = Rechecks
 		}
 		step.Detail = earlier.Detail

@@ -101,7 +101,7 @@ func givenInputs(graph []workflow.Node) map[*workflow.Node]bool {
 		needs := plan.Needs[i]
 		given[plan.Nodes[i]] = !joins(plan, needs) && !slices.ContainsFunc(needs, func(edge workflow.Edge) bool {
 			before := plan.Nodes[edge.From]
-			starts := before.IsTrigger() && before.Text == ""
+			starts := before.IsTrigger() && TextOfTrigger(before) == ""
 			return !given[before] || !starts && !handsInputOn(before)
 		})
 	}

@@ -104,11 +104,11 @@ func (w *work) text(ctx context.Context, field, template string) (string, error)
 }
 
 // valueOrInput is the node's value field or, without one, its input.
-func (w *work) valueOrInput(ctx context.Context) (workflow.Value, error) {
-	if w.Node.Value == nil {
+func (w *work) valueOrInput(ctx context.Context, written workflow.Value) (workflow.Value, error) {
+	if written == nil {
 		return w.Input, nil
 	}
-	value, err := w.run.Scripts.ExpandDeep(ctx, w.Node.Value, w.scope)
+	value, err := w.run.Scripts.ExpandDeep(ctx, written, w.scope)
 	return value, in("value", err)
 }
 

@@ -15,18 +15,32 @@ import (
 	"troupe/backend/workspace"
 )
 
+// Setup is the keys of a setup node.
+type Setup struct {
+	Checks     []workflow.Check `json:"checks,omitempty" doc:"Commands that Troupe runs to prove the work."`
+	ChecksFrom string           `json:"checksFrom,omitempty" file:"checks,placeholder"`
+	Command    string           `json:"command,omitempty" doc:"Prepares each new worktree, with the network. You approve it once for a repository."`
+}
+
+// A setup's checks are read as an agent's are.
+func (keys Setup) job() Job { return Job{Checks: keys.Checks, ChecksFrom: keys.ChecksFrom} }
+
 var setupKind = kind{
-	run: runSetup,
-	sources: func(n *workflow.Node, r rewriter) {
-		r.template("checks", &n.ChecksFrom)
-		r.template("command", &n.Command)
+	Kind: workflow.Kind{
+		Name: "setup", Keys: Setup{}, Validate: validateChecks, OnBranch: true,
+		Guide: "command (installs dependencies), checks. Needs `isolation: worktree` at the top, which gives the run a git branch of its own.",
 	},
+	run: runSetup,
+	sources: sourcesIn(func(keys *Setup, r rewriter) {
+		r.template("checks", &keys.ChecksFrom)
+		r.template("command", &keys.Command)
+	}),
 	needs: func(_ *workflow.Document, _ *workflow.Node, add addNeed) {
 		add(NeedsCommands, "", "command")
 	},
 	abilities: func(_ *workflow.Document, n *workflow.Node, add addAbility) {
 		checkAbilities(n, add)
-		if n.Command != "" {
+		if workflow.KeysOf[Setup](n).Command != "" {
 			add("network", "Runs a setup command with the network, once you have approved it")
 		}
 	},
@@ -99,7 +113,7 @@ func surveyed(round workflow.Round) workflow.Value {
 
 // approvedSetup gives the node's command, once a person has agreed to those very words for this repository.
 func (w *work) approvedSetup(ctx context.Context) (string, error) {
-	command, err := w.text(ctx, "command", w.Node.Command)
+	command, err := w.text(ctx, "command", workflow.KeysOf[Setup](w.Node).Command)
 	if command = strings.TrimSpace(command); err != nil || command == "" {
 		return "", err
 	}

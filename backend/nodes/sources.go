@@ -23,13 +23,28 @@ type source struct {
 // rewriteSources hands each of a node's sources to a function, and keeps any text that it gives in its place.
 // A function that changes nothing may be used on a node that others are reading.
 func rewriteSources(node *workflow.Node, rewrite func(source) string) {
-	if node.Kind == "note" {
+	if node.IsNote() {
 		return
 	}
 	r := rewriter{rewrite: rewrite}
 	r.template("title", &node.Title)
 	if sources := kinds[node.Kind].sources; sources != nil {
 		sources(node, r)
+	}
+}
+
+// sourcesIn shows a copy of a node's keys, which takes their place only if a source in it has changed.
+func sourcesIn[K any](show func(*K, rewriter)) func(*workflow.Node, rewriter) {
+	return func(node *workflow.Node, r rewriter) {
+		keys, rewrite, changed := workflow.KeysOf[K](node), r.rewrite, false
+		r.rewrite = func(each source) string {
+			next := rewrite(each)
+			changed = changed || next != each.text
+			return next
+		}
+		if show(&keys, r); changed {
+			node.Keys = keys
+		}
 	}
 }
 

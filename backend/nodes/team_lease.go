@@ -19,7 +19,7 @@ func (w *work) leasePath() string {
 	if given := w.assignment(); given != nil && given.Lease != "" {
 		return given.Lease
 	}
-	if w.Node.Kind == "team" && w.Node.Isolation == "" && w.Node.Gated() && writes(w.Document, w.Node) {
+	if w.Node.Kind == "team" && w.job().Isolation == "" && w.job().gated() && writes(w.Document, w.Node) {
 		return w.Path
 	}
 	return ""

@@ -3,7 +3,7 @@ package nodes
 import "troupe/backend/workflow"
 
 // LedFromOutside reports whether a team's captain is a conversation. Such a team has no goal, which every team in a file must have.
-func LedFromOutside(node *workflow.Node) bool { return node.Kind == "team" && node.Prompt == "" }
+func LedFromOutside(node *workflow.Node) bool { return node.Kind == "team" && JobOf(node).Prompt == "" }
 
 // obey carries out on the board the orders that wait, and gives their ids. They stay unread until they are filed.
 func (c *crew) obey() ([]string, error) {

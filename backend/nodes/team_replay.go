@@ -40,14 +40,14 @@ func recast(doc workflow.Document, rules team.Rules, member *team.Member) *workf
 			continue
 		}
 		now.Model = cmp.Or(now.Model, old.Model)
-		if doc.Roles[i] = rules.Capped(now); member == nil || old.Name != node.Role {
+		if doc.Roles[i] = rules.Capped(now); member == nil || old.Name != JobOf(node).Role {
 			continue
 		}
 		if now.Model != old.Model && rules.MemberModel == "" && rules.Usable(now.Model) == nil {
-			node.Model, member.Model = now.Model, now.Model
+			EditJob(node, func(job *Job) { job.Model, member.Model = now.Model, now.Model })
 		}
 		if now.Effort != old.Effort {
-			node.Effort, member.Effort = now.Effort, now.Effort
+			EditJob(node, func(job *Job) { job.Effort, member.Effort = now.Effort, now.Effort })
 		}
 	}
 	return &doc

@@ -77,13 +77,14 @@ func (c *crew) graphFor(attempt team.Attempt) *workflow.Document {
 		role = rules.RoleOf(*member)
 	}
 	doc := &workflow.Document{Name: c.Document.Name, MaxRetries: c.Document.MaxRetries}
-	node := TaskNode(doc, rules, role, *c.team.Task(attempt.Task))
-	node.Title, node.Prompt, node.MaxRetries, node.MaxTurns = "{{ item.title }}", "{{ item.prompt }}", c.Node.MaxRetries, c.Node.MaxTurns
+	own, job := teamOf(c.Node), JobFor(doc, rules, role, *c.team.Task(attempt.Task))
+	job.Prompt, job.MaxRetries, job.MaxTurns = "{{ item.prompt }}", own.MaxRetries, own.MaxTurns
 	// A task that runs out of rework goes back to the captain, who can decide what a person otherwise would.
-	node.OnExhausted = "fail"
-	if depth := c.Node.MaxDepth; depth > 1 && member != nil {
-		node.Kind, node.MaxDepth, node.MaxMembers, node.MemberModel = "team", depth-1, c.Node.MaxMembers, c.Node.MemberModel
-		node.MemberTools, node.MemberContext, node.ApprovePlan = role.Tools, c.Node.MemberContext, c.Node.ApprovePlan
+	job.OnExhausted = "fail"
+	node := job.Node(attempt.Task, "{{ item.title }}")
+	if own.MaxDepth > 1 && member != nil {
+		own.Job, own.MaxDepth, own.MemberTools = job, own.MaxDepth-1, role.Tools
+		node.Kind, node.Keys = "team", own
 		for _, offered := range rules.Roles {
 			addRole(doc, rules.Capped(offered))
 		}
@@ -92,9 +93,9 @@ func (c *crew) graphFor(attempt team.Attempt) *workflow.Document {
 	return doc
 }
 
-// TaskNode is a task as an agent node, but for its texts. It adds the roles that this uses to a document.
-func TaskNode(doc *workflow.Document, rules team.Rules, role workflow.Role, task team.Task) workflow.Node {
-	node := workflow.Node{ID: task.ID, Kind: "agent", Role: role.Name, Model: role.Model, Effort: role.Effort}
+// JobFor is a task as an agent's job, but for its prompt. It adds the roles that this uses to a document.
+func JobFor(doc *workflow.Document, rules team.Rules, role workflow.Role, task team.Task) Job {
+	job := Job{Role: role.Name, Model: role.Model, Effort: role.Effort}
 	// Members of one role, and a reviewer of it, may each have a model of their own.
 	if offered, known := rules.Role(role.Name); known {
 		role.Model, role.Effort = offered.Model, offered.Effort
@@ -103,14 +104,14 @@ func TaskNode(doc *workflow.Document, rules team.Rules, role workflow.Role, task
 		addRole(doc, role)
 	}
 	for _, command := range task.Checks {
-		node.Checks = append(node.Checks, workflow.Check{Run: command})
+		job.Checks = append(job.Checks, workflow.Check{Run: command})
 	}
 	if reviewer, known := rules.Role(task.Reviewer); known {
-		node.Review = &workflow.Review{Role: reviewer.Name, Criteria: task.Criteria}
+		job.Review = &Review{Role: reviewer.Name, Criteria: task.Criteria}
 		reviewer.Model = cmp.Or(reviewer.Model, rules.Captain.Model)
 		addRole(doc, rules.Capped(reviewer))
 	}
-	return node
+	return job
 }
 
 func addRole(doc *workflow.Document, role workflow.Role) {

@@ -94,7 +94,7 @@ func (w *work) enterWorktree(ctx context.Context, name string) error {
 
 // claimWorkspace readies the place where an agent works. Release is told whether the step has succeeded.
 func (w *work) claimWorkspace(ctx context.Context, state *agentState) (release func(succeeded bool), err error) {
-	if w.Node.Isolation != "" {
+	if w.job().Isolation != "" {
 		return w.isolate(ctx, state)
 	}
 	if err := w.joinWorktree(ctx, state); err != nil {
@@ -103,8 +103,8 @@ func (w *work) claimWorkspace(ctx context.Context, state *agentState) (release f
 	if !writes(w.Document, w.Node) {
 		return func(bool) {}, nil
 	}
-	give, err := w.holdWorkspace(ctx, w.Node.Gated())
-	if err != nil || w.run.Branch == nil || w.own != nil || !w.Node.Gated() {
+	give, err := w.holdWorkspace(ctx, w.job().gated())
+	if err != nil || w.run.Branch == nil || w.own != nil || !w.job().gated() {
 		return func(bool) { give() }, err
 	}
 	thaw, err := w.run.Branch.Freeze(ctx)
@@ -151,7 +151,7 @@ func (w *work) asideFromWork(ctx context.Context) (done func(), err error) {
 	if w.own != nil {
 		tree = w.own.Worktree
 	}
-	if w.Node.Isolation != "" || w.Node.Kind == "agent" && writes(w.Document, w.Node) || w.leasePath() == w.Path {
+	if w.job().Isolation != "" || w.Node.Kind == "agent" && writes(w.Document, w.Node) || w.leasePath() == w.Path {
 		end, err = tree.Aside(ctx, false)
 	} else {
 		mixed, entered := w.enter(ctx)

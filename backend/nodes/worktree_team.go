@@ -4,7 +4,7 @@ import "context"
 
 // isolateTeam moves a team into its own worktree, or into that of the team above it. Leave is told whether the team has succeeded.
 func (w *work) isolateTeam(ctx context.Context, state *agentState) (leave func(succeeded bool), err error) {
-	if w.Node.Isolation == "" {
+	if w.job().Isolation == "" {
 		return func(bool) {}, w.joinWorktree(ctx, state)
 	}
 	return w.isolate(ctx, state)

@@ -7,27 +7,15 @@ import (
 	"time"
 
 	"github.com/robfig/cron/v3"
-
-	"troupe/backend/workflow"
 )
 
 // Rule is the part of a schedule node that says when it fires.
 type Rule struct {
-	Cron    string `json:"cron,omitempty"`
-	At      string `json:"at,omitempty"`
-	Zone    string `json:"zone,omitempty"`
-	Missed  string `json:"missed,omitempty"`
-	Overlap string `json:"overlap,omitempty"`
-}
-
-// RuleOf reads a node's rule.
-func RuleOf(node *workflow.Node) Rule {
-	return Rule{node.Cron, node.At, node.Zone, node.Missed, node.Overlap}
-}
-
-// WriteTo gives a node this rule.
-func (r Rule) WriteTo(node *workflow.Node) {
-	node.Cron, node.At, node.Zone, node.Missed, node.Overlap = r.Cron, r.At, r.Zone, r.Missed, r.Overlap
+	Cron    string `json:"cron,omitempty" doc:"Five fields, @daily or @every 10m."`
+	At      string `json:"at,omitempty" doc:"One moment, in RFC 3339."`
+	Zone    string `json:"zone,omitempty" doc:"A time zone's name. Default: the machine's."`
+	Missed  string `json:"missed,omitempty" enum:"latest skip" doc:"What to do about missed times. Default: latest."`
+	Overlap string `json:"overlap,omitempty" enum:"skip queue" doc:"What to do while the last run goes on. Default: skip."`
 }
 
 // Timetable is a rule that has been read. Exactly one of once, every and fields is set.
@@ -43,7 +31,7 @@ type Timetable struct {
 
 // Read checks a rule.
 func (r Rule) Read() (*Timetable, error) {
-	zone, err := workflow.LoadZone(r.Zone)
+	zone, err := LoadZone(r.Zone)
 	if err != nil {
 		return nil, err
 	}
@@ -56,7 +44,7 @@ func (r Rule) Read() (*Timetable, error) {
 		table.once = table.once.Add(time.Second - 1).Truncate(time.Second)
 		return table, nil
 	}
-	parsed, err := workflow.ParseCron(r.Cron)
+	parsed, err := ParseCron(r.Cron)
 	if err != nil {
 		return nil, err
 	}

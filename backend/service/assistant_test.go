@@ -102,7 +102,7 @@ func TestWorkThatCanWriteWaitsForAYesToExactlyThatWork(t *testing.T) {
 	asked := d.settled(chat, "Runs shell code").Approval
 
 	d = d.restart()
-	d.edit(id, func(doc *workflow.Document) { doc.Nodes[0].Code = "touch other" })
+	d.edit(id, func(doc *workflow.Document) { setCode(&doc.Nodes[0], "touch other") })
 	require.NoError(t, d.Assistant.Answer(chat, asked.Key, true))
 	again := d.settled(chat, "Runs shell code").Approval
 	require.NotEqual(t, asked.Key, again.Key)
@@ -169,7 +169,7 @@ func TestARunThatAPersonContinuesStillReports(t *testing.T) {
 	d.converse(runCall(id), llmtest.Say("Started."), llmtest.Say("It failed."), llmtest.Say("Mended."))
 	chat := d.say("", "Run it")
 	d.settled(chat, "It failed.")
-	d.edit(id, func(doc *workflow.Document) { doc.Nodes[0].Code = "return 1" })
+	d.edit(id, func(doc *workflow.Document) { setCode(&doc.Nodes[0], "return 1") })
 	next := must(d.Runs.Resume(ResumeRequest{Run: must(d.Runs.List(RunQuery{}))[0].ID, Latest: true}))
 	d.settled(chat, "Mended.")
 	assert.Contains(t, d.lastRequest().Text, next+" (Fails): succeeded")

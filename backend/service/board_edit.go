@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"troupe/backend/agent"
+	"troupe/backend/nodes"
 	"troupe/backend/script"
 	"troupe/backend/store"
 	"troupe/backend/workflow"
@@ -160,11 +161,11 @@ func (c *core) prepareCard(form CardForm) (CardForm, *prepared, error) {
 	if len(form.Criteria) > 0 {
 		prompt += "\n\nAcceptance criteria:\n- " + strings.Join(form.Criteria, "\n- ")
 	}
-	node := workflow.Node{ID: "task", Kind: "agent", Title: script.Literal(form.Title), Role: form.Role, Prompt: script.Literal(prompt)}
+	job := nodes.Job{Role: form.Role, Prompt: script.Literal(prompt)}
 	if form.Reviewer != "" {
-		node.Review = &workflow.Review{Role: form.Reviewer, Criteria: form.Criteria}
+		job.Review = &nodes.Review{Role: form.Reviewer, Criteria: form.Criteria}
 	}
-	ready, err := c.prepare(&workflow.Document{Troupe: workflow.FormatVersion, Name: "Card", Nodes: []workflow.Node{node}})
+	ready, err := c.prepare(&workflow.Document{Troupe: workflow.FormatVersion, Name: "Card", Nodes: []workflow.Node{job.Node("task", script.Literal(form.Title))}})
 	if err == nil && len(ready.problems) > 0 {
 		err = refuseProblems("The card cannot run.", ready.problems)
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"troupe/backend/nodes"
 	"troupe/backend/workflow"
 )
 
@@ -39,7 +40,7 @@ func TestNodesAreReadHoweverTheyWereCopied(t *testing.T) {
 		`{"id": "a", "kind": "ask", "message": "x\ny"}`,
 		"[\n\t{\"id\": \"a\", \"kind\": \"ask\", \"message\": \"x\\ny\"}\n]",
 	} {
-		assert.Equal(t, []workflow.Node{{ID: "a", Kind: "ask", Message: "x\ny"}}, must(d.Workflows.ReadNodes(id, text)).Nodes, text)
+		assert.Equal(t, []workflow.Node{{ID: "a", Kind: "ask", Keys: nodes.Ask{Message: "x\ny"}}}, must(d.Workflows.ReadNodes(id, text)).Nodes, text)
 	}
 }
 
@@ -94,7 +95,7 @@ nodes:
 	into.Roles = append(into.Roles, fitted.Roles...)
 	again := must(d.Workflows.FitNodes(into, clip))
 	assert.Empty(t, again.Roles)
-	assert.Equal(t, "poet 2", again.Nodes[0].Role)
+	assert.Equal(t, "poet 2", nodes.JobOf(&again.Nodes[0]).Role)
 }
 
 func TestRenamingAnInputChangesExactlyItsReferences(t *testing.T) {
@@ -115,7 +116,7 @@ func BenchmarkDuplicating5000Nodes(b *testing.B) {
 	d, doc := newDesk(b), &workflow.Document{Nodes: []workflow.Node{{ID: "n0", Kind: "trigger"}}}
 	for i := range 4999 {
 		before := fmt.Sprint("n", i)
-		doc.Nodes = append(doc.Nodes, workflow.Node{ID: fmt.Sprint("n", i+1), Kind: "code", DependsOn: []string{before}, Code: "return nodes." + before})
+		doc.Nodes = append(doc.Nodes, workflow.Node{ID: fmt.Sprint("n", i+1), Kind: "code", DependsOn: []string{before}, Keys: nodes.Code{Code: "return nodes." + before}})
 	}
 	for b.Loop() {
 		must(d.Workflows.FitNodes(doc, doc))
@@ -131,7 +132,7 @@ func TestAJoinReadsTheSameValuesAfterItsWiresChange(t *testing.T) {
 			ids := strings.Split(word, "<")
 			doc.Nodes = append(doc.Nodes, workflow.Node{ID: ids[0], Kind: "code", DependsOn: ids[1:], Disabled: ids[0] == "off"})
 		}
-		doc.Nodes[len(doc.Nodes)-1].Code = code
+		setCode(&doc.Nodes[len(doc.Nodes)-1], code)
 		return doc
 	}
 	for name, each := range map[string][4]string{
@@ -148,10 +149,14 @@ func TestAJoinReadsTheSameValuesAfterItsWiresChange(t *testing.T) {
 		if each[3] == "" {
 			assert.Nil(t, mended, name)
 		} else {
-			assert.Equal(t, each[3], mended.Nodes[len(mended.Nodes)-1].Code, name)
+			assert.Equal(t, each[3], workflow.KeysOf[nodes.Code](&mended.Nodes[len(mended.Nodes)-1]).Code, name)
 		}
 	}
 	file := "nodes: [{id: a, kind: code}, {id: b, kind: code}, {id: j, kind: agent, prompt: 'é {{ input.a }}, {{input.b.n}}', dependsOn: [%s]}]"
 	mended := must(d.Workflows.FollowWires(parsedFile(t, fmt.Sprintf(file, "a, b")), parsedFile(t, fmt.Sprintf(file, "b"))))
-	assert.Equal(t, "é {{ nodes.a }}, {{nodes.b.n}}", mended.Nodes[2].Prompt)
+	assert.Equal(t, "é {{ nodes.a }}, {{nodes.b.n}}", nodes.JobOf(&mended.Nodes[2]).Prompt)
+}
+
+func setCode(node *workflow.Node, code string) {
+	workflow.EditKeys(node, func(keys *nodes.Code) { keys.Code = code })
 }

@@ -70,8 +70,8 @@ func digestOf(snapshot *workflow.Snapshot) string {
 		for node := range workflow.Walk(doc.Nodes) {
 			bare := *node
 			bare.Position, bare.Body = nil, nil
-			schedule.Rule{}.WriteTo(&bare)
-			if node.Kind != "note" {
+			nodes.SetRule(&bare, schedule.Rule{})
+			if !node.IsNote() {
 				hash.Write(workflow.ValueOf([]any{bare, len(node.Body)}))
 			}
 		}

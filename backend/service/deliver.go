@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"troupe/backend/library"
+	"troupe/backend/nodes"
 	"troupe/backend/store"
 	"troupe/backend/workflow"
 )
@@ -168,7 +169,8 @@ func (d *Deliver) resolve(request DeliverRequest) (*delivery, error) {
 	case "workflow":
 		next.stored, err = findWorkflow(d.db, choice.ID)
 	case "agent":
-		next.stored.Document = d.translated(library.SingleAgent(choice.Name))
+		next.stored.Document = d.translated(library.SingleAgent())
+		nodes.EditJob(&next.stored.Document.Nodes[0], func(job *nodes.Job) { job.Role = choice.Name })
 	default:
 		next.stored.Document = d.translated(library.Find(builtInPipeline))
 	}

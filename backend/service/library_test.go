@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"troupe/backend/llm/llmtest"
+	"troupe/backend/nodes"
 	"troupe/backend/workflow"
 )
 
@@ -31,7 +32,7 @@ func TestWorkflowsFollowARenamedRoleAndRunsDoNot(t *testing.T) {
 	before := d.run(id)
 
 	require.NoError(t, d.Roles.Save("poet", workflow.Role{Name: "bard", Persona: "Sing."}))
-	assert.Equal(t, "bard", must(d.Workflows.Get(id)).Document.Nodes[0].Role)
+	assert.Equal(t, "bard", nodes.JobOf(&must(d.Workflows.Get(id)).Document.Nodes[0]).Role)
 	refusedAs(t, Conflict, "used by Ode", d.Roles.Delete("bard", false))
 	require.NoError(t, d.Roles.Delete("bard", true))
 	refusedAs(t, Invalid, `no role "bard"`, errorOf(d.Runs.Start(StartRequest{Workflow: id})))
@@ -110,7 +111,7 @@ func TestAnImportedWorkflowIsShownBeforeItsFirstRunEvenWhenCalled(t *testing.T) 
 	d.add("Foreign", "nodes: [{id: out, kind: output}]")
 	own := must(d.Workflows.Create("Own", "")).ID
 	d.edit(own, func(doc *workflow.Document) {
-		doc.Nodes = []workflow.Node{{ID: "call", Kind: "workflow", Workflow: "Foreign"}}
+		doc.Nodes = []workflow.Node{{ID: "call", Kind: "workflow", Keys: nodes.Call{Workflow: "Foreign"}}}
 	})
 	assert.True(t, must(d.Runs.Preflight(own)).Imported)
 	refusedAs(t, Conflict, "Foreign was imported", errorOf(d.Runs.Start(StartRequest{Workflow: own})))

@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"troupe/backend/llm/llmtest"
+	"troupe/backend/nodes"
 	"troupe/backend/workflow"
 )
 
@@ -27,7 +28,9 @@ func TestStartingAStepAfreshDoesNotBlessWhatItTamperedWith(t *testing.T) {
 	d.model.Script(llmtest.InTurn(llmtest.Say("Nothing to do.")))
 	report = d.resume(ResumeRequest{Run: report.ID, From: "a"})
 	require.Equal(t, workflow.Failed, report.Status)
-	d.edit(id, func(doc *workflow.Document) { doc.Nodes[0].OnExhausted = "ask" })
+	d.edit(id, func(doc *workflow.Document) {
+		nodes.EditJob(&doc.Nodes[0], func(job *nodes.Job) { job.OnExhausted = "ask" })
+	})
 	require.Equal(t, workflow.Waiting, d.resume(ResumeRequest{Run: report.ID, Latest: true}).Status)
 
 	d.write("check.sh", "a person's own version")

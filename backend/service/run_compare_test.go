@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"troupe/backend/llm/llmtest"
+	"troupe/backend/nodes"
 	"troupe/backend/textdiff"
 	"troupe/backend/workflow"
 )
@@ -20,8 +21,8 @@ func TestTwoRunsAreComparedStepByStep(t *testing.T) {
 		- {id: draft, kind: agent, role: author, prompt: Write., dependsOn: [big]}`)
 	a := d.run(id).ID
 	d.edit(id, func(doc *workflow.Document) {
-		doc.Nodes = append(doc.Nodes, workflow.Node{ID: "count", Kind: "code", Code: "return 1", DependsOn: []string{"draft"}})
-		doc.Nodes[1].Model = "mock/other"
+		doc.Nodes = append(doc.Nodes, workflow.Node{ID: "count", Kind: "code", Keys: nodes.Code{Code: "return 1"}, DependsOn: []string{"draft"}})
+		nodes.EditJob(&doc.Nodes[1], func(job *nodes.Job) { job.Model = "mock/other" })
 	})
 	b := d.run(id).ID
 

@@ -43,7 +43,7 @@ func (c *core) locate(run *store.Run, snapshot *workflow.Snapshot, path string) 
 // within is what a loop's or a call's children run.
 func within(snapshot *workflow.Snapshot, doc *workflow.Document, node *workflow.Node) place {
 	if node.Kind == "workflow" && !node.Disabled {
-		callee := snapshot.Callee(node.Workflow)
+		callee := snapshot.Callee(nodes.Callee(node))
 		return place{doc: callee, graph: callee.Nodes}
 	}
 	return place{doc: doc, graph: node.Body}

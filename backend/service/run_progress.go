@@ -68,7 +68,7 @@ func (r *Runs) Progress(id string) ([]RoleProgress, error) {
 	for _, doc := range snapshot.Documents() {
 		for node := range workflow.Walk(doc.Nodes) {
 			if node.CallsModels() {
-				all.of(node.Role)
+				all.of(nodes.JobOf(node).Role)
 			}
 		}
 		for _, role := range doc.Roles {
@@ -90,8 +90,8 @@ func (r *Runs) Progress(id string) ([]RoleProgress, error) {
 			node, path := &graphNodes[i], engine.PathOf(graph, graphNodes[i].ID)
 			step, inner := steps[node.ID], within(snapshot, nil, node).graph
 			// A conversation's team has no goal, and the assistant for its captain.
-			if node.CallsModels() && !node.Disabled && (node.Kind != "team" || node.Prompt != "") {
-				all.count(node.Role, step)
+			if node.CallsModels() && !node.Disabled && (node.Kind != "team" || nodes.JobOf(node).Prompt != "") {
+				all.count(nodes.JobOf(node).Role, step)
 			}
 			switch {
 			case node.Kind == "team" && step != nil:

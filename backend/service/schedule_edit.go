@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"troupe/backend/edit"
+	"troupe/backend/nodes"
 	"troupe/backend/schedule"
 	"troupe/backend/store"
 	"troupe/backend/workflow"
@@ -38,8 +39,8 @@ func (s *Schedules) Save(form ScheduleForm) (node string, err error) {
 			terms.Rule = schedule.Rule{}
 		} else if _, err := readRule(terms.Rule); err != nil {
 			return err
-		} else if each.node != nil && schedule.RuleOf(each.node) != terms.Rule {
-			terms.Rule.WriteTo(each.node)
+		} else if each.node != nil && nodes.RuleOf(each.node) != terms.Rule {
+			nodes.SetRule(each.node, terms.Rule)
 			a.drafted = true
 		}
 		a.publishes, a.node = form.Enabled && !each.on(), form.Node
@@ -127,7 +128,7 @@ type arrangement struct {
 
 func (a *arrangement) set(each *pairing, on bool, terms store.ScheduleTerms) {
 	if each.row == nil {
-		each.row = &store.Schedule{WorkflowID: a.stored.ID, Node: each.node.ID, Webhook: each.node.Webhook}
+		each.row = &store.Schedule{WorkflowID: a.stored.ID, Node: each.node.ID, Webhook: nodes.IsWebhook(each.node)}
 	}
 	each.row.Enabled, each.row.Terms = on, terms
 	a.chosen = append(a.chosen, each.row)
@@ -170,7 +171,7 @@ func (c *core) publicationFor(a *arrangement, accept bool) (publication *store.P
 	}
 	for _, each := range a.pairs {
 		if a.publishes && each.node != nil && each.row != nil {
-			each.row.Node, each.row.Terms.Rule = each.node.ID, schedule.RuleOf(each.node)
+			each.row.Node, each.row.Terms.Rule = each.node.ID, nodes.RuleOf(each.node)
 		}
 		if each.on() && (each.node != nil || !a.publishes) {
 			if err := checkInputs(publication.Snapshot.Document, each.row, a.typed); err != nil {

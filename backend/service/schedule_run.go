@@ -8,6 +8,8 @@ import (
 
 	"troupe/backend/agent"
 	"troupe/backend/engine"
+	"troupe/backend/nodes"
+	"troupe/backend/schedule"
 	"troupe/backend/store"
 	"troupe/backend/workflow"
 )
@@ -51,7 +53,7 @@ func (c *core) startPublished(row *store.Schedule, run *store.Run, body []workfl
 	doc.Name = stored.Name
 	for i := range doc.Nodes {
 		if doc.Nodes[i].ID == row.Node {
-			row.Terms.Rule.WriteTo(&doc.Nodes[i])
+			nodes.SetRule(&doc.Nodes[i], row.Terms.Rule)
 		}
 	}
 	given, _ := storedInputs(doc, row) // They were checked against this version.
@@ -82,7 +84,7 @@ func defaultDaily() workflow.Limits {
 
 // dayOf is the start of the day in a schedule's zone.
 func (c *core) dayOf(row *store.Schedule) time.Time {
-	zone, err := workflow.LoadZone(row.Terms.Rule.Zone)
+	zone, err := schedule.LoadZone(row.Terms.Rule.Zone)
 	if err != nil {
 		zone = time.Local
 	}

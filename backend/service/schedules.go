@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"troupe/backend/nodes"
 	"troupe/backend/schedule"
 	"troupe/backend/store"
 	"troupe/backend/workflow"
@@ -30,17 +31,17 @@ type pairing struct {
 
 // pair matches nodes and rows by id, and those that are left in their order:
 // renaming or replacing a node carries its schedule over, where it could double or strand it.
-func pair(nodes []workflow.Node, rows []store.Schedule) (pairs []pairing) {
-	for i := range nodes {
-		if nodes[i].Kind == "schedule" || nodes[i].Webhook {
-			pairs = append(pairs, pairing{node: &nodes[i]})
+func pair(graph []workflow.Node, rows []store.Schedule) (pairs []pairing) {
+	for i := range graph {
+		if node := &graph[i]; node.Kind == "schedule" || nodes.IsWebhook(node) {
+			pairs = append(pairs, pairing{node: node})
 		}
 	}
 	placed := make([]bool, len(rows))
 	for _, byID := range []bool{true, false} {
 		for r := range rows {
 			i := slices.IndexFunc(pairs, func(p pairing) bool {
-				return p.row == nil && p.node.Webhook == rows[r].Webhook && (!byID || p.node.ID == rows[r].Node)
+				return p.row == nil && nodes.IsWebhook(p.node) == rows[r].Webhook && (!byID || p.node.ID == rows[r].Node)
 			})
 			if !placed[r] && i >= 0 {
 				pairs[i].row, placed[r] = &rows[r], true
@@ -60,7 +61,7 @@ func (p pairing) id() string {
 }
 
 func (p pairing) webhook() bool {
-	return p.node != nil && p.node.Webhook || p.row != nil && p.row.Webhook
+	return p.node != nil && nodes.IsWebhook(p.node) || p.row != nil && p.row.Webhook
 }
 func (p pairing) on() bool { return p.row != nil && p.row.Enabled }
 
@@ -71,7 +72,7 @@ func (p pairing) terms(stored *store.Workflow) store.ScheduleTerms {
 		terms = p.row.Terms
 	}
 	if p.node != nil && !p.on() {
-		terms.Rule = schedule.RuleOf(p.node)
+		terms.Rule = nodes.RuleOf(p.node)
 	}
 	terms.Inputs, terms.Daily = maps.Collect(maps.All(terms.Inputs)), terms.Daily.Over(defaultDaily())
 	return terms
@@ -155,7 +156,7 @@ func (c *core) scheduleOf(stored *store.Workflow, each pairing, published store.
 		entry.Next = time.Unix(each.row.NextAt, 0).UTC()
 	}
 	draft, err := c.draftVersion(stored.ID)
-	entry.Outdated = draft != published.Digest || entry.Removed || schedule.RuleOf(each.node) != entry.Rule
+	entry.Outdated = draft != published.Digest || entry.Removed || nodes.RuleOf(each.node) != entry.Rule
 	return entry, err
 }
 
@@ -245,7 +246,7 @@ func (s *Schedules) Preview(rule schedule.Rule, from string, count int) (Schedul
 
 // Moment gives a zone's date and time, written as 2030-05-01 09:00, as a rule's At.
 func (s *Schedules) Moment(wallTime, zone string) (string, error) {
-	location, err := workflow.LoadZone(zone)
+	location, err := schedule.LoadZone(zone)
 	if err != nil {
 		return "", badField("zone", "%s", sentence(err.Error()))
 	}
@@ -263,9 +264,8 @@ func (s *Schedules) Moment(wallTime, zone string) (string, error) {
 
 // readRule holds a rule to what a file may say, and names the field at fault.
 func readRule(rule schedule.Rule) (*schedule.Timetable, error) {
-	nodes := []workflow.Node{{ID: "schedule", Kind: "schedule"}}
-	rule.WriteTo(&nodes[0])
-	for _, problem := range workflow.Validate(&workflow.Document{Nodes: nodes}) {
+	node := workflow.Node{ID: "schedule", Kind: "schedule", Keys: nodes.Schedule{Rule: rule}}
+	for _, problem := range workflow.Validate(&workflow.Document{Nodes: []workflow.Node{node}}) {
 		if problem.Node != "" {
 			return nil, badField(problem.Field, "%s", sentence(problem.Message))
 		}

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"troupe/backend/llm/llmtest"
+	"troupe/backend/nodes"
 	"troupe/backend/schedule"
 	"troupe/backend/workflow"
 )
@@ -242,7 +243,8 @@ func TestEditingALiveScheduleNeitherDoublesNorStrandsIt(t *testing.T) {
 
 	l.edit(l.id, func(doc *workflow.Document) {
 		*doc = *must(l.Workflows.RenameNode(doc, "tick", "tock"))
-		doc.Nodes[0].Cron, doc.Nodes[1].Value = "30 * * * *", workflow.Value(`"{{ half"`)
+		workflow.EditKeys(&doc.Nodes[0], func(keys *nodes.Schedule) { keys.Cron = "30 * * * *" })
+		doc.Nodes[1].Keys = nodes.Output{Value: workflow.Value(`"{{ half"`)}
 	})
 	require.Len(t, must(l.Schedules.List("")), 1)
 	assert.True(t, l.entry().Outdated)
@@ -250,7 +252,7 @@ func TestEditingALiveScheduleNeitherDoublesNorStrandsIt(t *testing.T) {
 	l.slots(1)
 	assert.JSONEq(t, `"first"`, string(l.lastRun().Output))
 
-	l.edit(l.id, func(doc *workflow.Document) { doc.Nodes[1].Value = workflow.Value(`"second"`) })
+	l.edit(l.id, func(doc *workflow.Document) { doc.Nodes[1].Keys = nodes.Output{Value: workflow.Value(`"second"`)} })
 	require.NoError(t, l.Schedules.Update(l.id, true))
 	assert.False(t, l.entry().Outdated)
 	l.slots(1)

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"troupe/backend/llm/llmtest"
+	"troupe/backend/nodes"
 	"troupe/backend/team"
 	"troupe/backend/workflow"
 )
@@ -105,16 +106,16 @@ func TestASavedPlanKeepsTheTeamsProofAndItsCapOnTools(t *testing.T) {
 	report := d.run(d.add("Team", `roles: {lead: {tools: full}}
 	nodes: [{id: t, kind: team, role: lead, prompt: GOAL, checks: [{run: "true"}]}]`))
 	doc := must(d.Teams.SaveAsWorkflow(report.ID, "t", "")).Document
-	member, _ := doc.Role(doc.Nodes[1].Role)
+	member, _ := doc.Role(nodes.JobOf(&doc.Nodes[1]).Role)
 	assert.Equal(t, workflow.ReadOnly, member.Tools)
-	assert.Len(t, doc.Nodes[2].Checks, 1)
+	assert.Len(t, nodes.JobOf(&doc.Nodes[2]).Checks, 1)
 }
 
 func TestASavedPlanProtectsWhatItsTeamDid(t *testing.T) {
 	d := newDesk(t)
 	d.lead(planning("ann", "job ann"), repeating, reporting)
 	report := d.run(d.add("Team", teamOf(`memberTools: full, allowNew: true, protect: "{{ ['*_test.go'] }}"`)))
-	task := must(d.Teams.SaveAsWorkflow(report.ID, "t", "")).Document.Nodes[0]
+	task := nodes.JobOf(&must(d.Teams.SaveAsWorkflow(report.ID, "t", "")).Document.Nodes[0])
 	assert.Equal(t, []any{[]string{"*_test.go"}, true}, []any{task.Protect, task.AllowNew})
 }
 

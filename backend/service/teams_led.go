@@ -68,7 +68,7 @@ func (c *core) ledRules() (team.Rules, error) {
 	preferences, preferencesErr := c.preferences()
 	roles, rolesErr := roleShelf.List(c.db)
 	have, err := c.supplies(preferences.DefaultModel)
-	rules := team.RulesOf(&workflow.Document{Roles: roles}, &workflow.Node{})
+	rules := nodes.Team{}.Rules(roles)
 	rules.Captain, rules.Usable = workflow.Role{Model: preferences.DefaultModel}, have.model
 	return rules, errors.Join(preferencesErr, rolesErr, err)
 }

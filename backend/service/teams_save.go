@@ -30,24 +30,26 @@ func (t *Teams) SaveAsWorkflow(run, path, name string) (Workflow, error) {
 	}
 	blocked := found.board.Blocked()
 	protect, checks := nodes.ProofOf(found.node, found.step.State)
+	whole := nodes.JobOf(found.node)
 	// A node answers only for what it changes itself, so each that can write protects the team's files.
-	guard := func(node *workflow.Node) {
-		if role, _ := doc.Role(node.Role); role.Tools.Writes() || len(node.Checks) > 0 {
-			node.Protect, node.AllowNew = protect, found.node.AllowNew
+	guard := func(job nodes.Job) nodes.Job {
+		if role, _ := doc.Role(job.Role); role.Tools.Writes() || len(job.Checks) > 0 {
+			job.Protect, job.AllowNew = protect, whole.AllowNew
 		}
+		return job
 	}
 	for _, task := range found.board.Tasks {
 		if task.FollowUp || task.State == team.Cancelled || slices.Contains(blocked, task.ID) {
 			continue
 		}
-		node := nodes.TaskNode(doc, found.rules, found.roleFor(task), task)
-		node.ID, node.Title, node.Prompt = freeID(strings.ReplaceAll(task.ID, "-", "_")), script.Literal(task.Title), script.Literal(task.Instructions)
+		job := nodes.JobFor(doc, found.rules, found.roleFor(task), task)
+		job.Prompt = script.Literal(task.Instructions)
+		node := guard(job).Node(freeID(strings.ReplaceAll(task.ID, "-", "_")), script.Literal(task.Title))
 		for _, id := range task.DependsOn {
 			if ids[id] != "" {
 				node.DependsOn = append(node.DependsOn, ids[id])
 			}
 		}
-		guard(&node)
 		ids[task.ID], doc.Nodes = node.ID, append(doc.Nodes, node)
 	}
 	if len(doc.Nodes) == 0 {
@@ -57,19 +59,20 @@ func (t *Teams) SaveAsWorkflow(run, path, name string) (Workflow, error) {
 	if err != nil {
 		return Workflow{}, err
 	}
-	last := nodes.TaskNode(doc, found.rules, found.rules.Captain, team.Task{})
-	last.Checks, last.MaxRework, last.OnExhausted = checks, found.node.MaxRework, found.node.OnExhausted
-	if review := found.node.Review; review != nil {
-		last.Review = &workflow.Review{Role: review.Role, Criteria: review.Criteria}
+	last := nodes.JobFor(doc, found.rules, found.rules.Captain, team.Task{})
+	last.Checks, last.MaxRework, last.OnExhausted = checks, whole.MaxRework, whole.OnExhausted
+	if review := whole.Review; review != nil {
+		last.Review = &nodes.Review{Role: review.Role, Criteria: review.Criteria}
 		if _, held := doc.Role(review.Role); !held {
 			reviewer, _ := found.rules.Role(review.Role)
 			doc.Roles = append(doc.Roles, reviewer)
 		}
 	}
-	guard(&last)
-	last.DependsOn = slices.Clone(taken)
-	last.ID, last.Title, last.Prompt = freeID("result"), "Consolidate", "Consolidate the reports below into the result for this goal:\n\n"+script.Literal(cmp.Or(goal, found.run.Workflow))
-	doc.Nodes = append(doc.Nodes, last)
+	last.Prompt = "Consolidate the reports below into the result for this goal:\n\n" + script.Literal(cmp.Or(goal, found.run.Workflow))
+	tasks := slices.Clone(taken)
+	result := guard(last).Node(freeID("result"), "Consolidate")
+	result.DependsOn = tasks
+	doc.Nodes = append(doc.Nodes, result)
 	return (&Workflows{t.core}).add(&store.Workflow{Document: doc})
 }
 

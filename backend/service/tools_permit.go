@@ -140,8 +140,8 @@ func (c *caller) showModelsWork(approval *Approval, stored *store.Workflow) erro
 		return nil
 	}
 	for node := range workflow.Walk(stored.Document.Nodes) {
-		if node.Code != "" && slices.ContainsFunc(approval.Abilities, func(each Ability) bool { return each.Node == node.ID }) {
-			approval.Code = agent.Paragraphs(approval.Code, "# "+node.ID+"\n"+node.Code)
+		if code := workflow.KeysOf[nodes.Code](node).Code; code != "" && slices.ContainsFunc(approval.Abilities, func(each Ability) bool { return each.Node == node.ID }) {
+			approval.Code = agent.Paragraphs(approval.Code, "# "+node.ID+"\n"+code)
 		}
 	}
 	state, err := c.db.State(stored.Name)

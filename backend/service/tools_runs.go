@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"troupe/backend/agent"
+	"troupe/backend/nodes"
 	"troupe/backend/store"
 	"troupe/backend/team"
 	"troupe/backend/workflow"
@@ -34,9 +35,7 @@ func (c *caller) runWorkflow(given struct {
 		return "", err
 	}
 	for node := range workflow.Walk(stored.Document.Nodes) {
-		if node.CallsModels() {
-			given.Route.apply(&node.Model, &node.Effort, &node.MaxOutputTokens)
-		}
+		nodes.EditJob(node, func(job *nodes.Job) { given.Route.apply(&job.Model, &job.Effort, &job.MaxOutputTokens) })
 	}
 	typed, err := inputsOf(stored.Document, given.Input)
 	if err != nil {

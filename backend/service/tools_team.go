@@ -174,12 +174,12 @@ func (c *caller) permitTeam(e errand, board *team.Board, latest *store.Run) erro
 	seat := e.order.Seat
 	doc := &workflow.Document{Troupe: workflow.FormatVersion, Name: "The team", Roles: seat.Roles, Nodes: []workflow.Node{{ID: ledTeam, Kind: "output"}}}
 	for i, role := range seat.Roles {
-		doc.Nodes = append(doc.Nodes, workflow.Node{ID: fmt.Sprint("role_", i), Kind: "agent", Role: role.Name, Prompt: "Any task."})
+		doc.Nodes = append(doc.Nodes, nodes.Job{Role: role.Name, Prompt: "Any task."}.Node(fmt.Sprint("role_", i), ""))
 	}
 	for i, task := range board.Tasks {
 		if len(task.Checks) > 0 && (task.State == team.Open || task.State == team.Running) {
 			checks := listOf(task.Checks, func(command string) workflow.Check { return workflow.Check{Run: command} })
-			doc.Nodes = append(doc.Nodes, workflow.Node{ID: fmt.Sprint("task_", i), Kind: "agent", Model: seat.Model, Prompt: "Any task.", Checks: checks})
+			doc.Nodes = append(doc.Nodes, nodes.Job{Model: seat.Model, Prompt: "Any task.", Checks: checks}.Node(fmt.Sprint("task_", i), ""))
 		}
 	}
 	ready, err := c.prepare(doc)

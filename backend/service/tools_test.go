@@ -44,9 +44,9 @@ func TestEveryDescribedToolExistsAndTheFormatTeachesEveryKind(t *testing.T) {
 	for _, tool := range all {
 		assert.NotEmpty(t, tool.Description)
 	}
-	_, kinds, _ := strings.Cut(formatText, "Kinds:")
+	_, kinds, _ := strings.Cut(must((&caller{}).workflowFormat(struct{}{})), "Kinds:")
 	for _, kind := range workflow.Kinds() {
-		assert.Contains(t, kinds, " "+kind+": ")
+		assert.Regexp(t, "- "+kind+`: \w`, kinds)
 	}
 }
 

@@ -9,7 +9,6 @@ import (
 
 	"troupe/backend/edit"
 	"troupe/backend/nodes"
-	"troupe/backend/schedule"
 	"troupe/backend/store"
 	"troupe/backend/workflow"
 )
@@ -17,7 +16,9 @@ import (
 //go:embed prompts/format.md
 var formatText string
 
-func (*caller) workflowFormat(struct{}) (string, error) { return formatText, nil }
+func (*caller) workflowFormat(struct{}) (string, error) {
+	return formatText + strings.Join(listOf(workflow.Kinds(), func(name string) string { return "- " + name + ": " + workflow.KindOf(name).Guide + "\n" }), ""), nil
+}
 
 func (c *caller) getWorkflow(given struct{ WorkflowID string }) (string, error) {
 	if given.WorkflowID == "" {
@@ -86,7 +87,7 @@ func (c *caller) keep(stored *store.Workflow, doc *workflow.Document, locate fun
 	c.link = Link{WorkflowID: stored.ID, Revision: stored.Revision}
 	said := []string{fmt.Sprintf("Saved %s: id %s, revision %d.", doc.Name, stored.ID, stored.Revision)}
 	for _, node := range stored.Outline.Triggers {
-		if table, err := schedule.RuleOf(&node).Read(); err == nil && node.Kind == "schedule" {
+		if table, err := nodes.RuleOf(&node).Read(); err == nil && node.Kind == "schedule" {
 			c.link.Schedules = append(c.link.Schedules, table.Words())
 			said = append(said, fmt.Sprintf("Proposed schedule: %s. This version runs by itself only once the user switches it on, or updates it, in Schedules.", table.Words()))
 		}

@@ -87,7 +87,7 @@ func (t *Trials) seatsFor(role workflow.Role) (*nodes.Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	doc := &workflow.Document{Roles: []workflow.Role{role}, Nodes: []workflow.Node{{Kind: "agent", Role: role.Name}}}
+	doc := &workflow.Document{Roles: []workflow.Role{role}, Nodes: []workflow.Node{nodes.Job{Role: role.Name}.Node("", "")}}
 	run, problems, err := t.equip(&workflow.Snapshot{Document: doc, DefaultModel: preferences.DefaultModel}, nodes.Needs(doc))
 	if len(problems) > 0 {
 		return nil, refuseProblems("The role cannot answer.", problems)

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"troupe/backend/engine"
+	"troupe/backend/nodes"
 	"troupe/backend/store"
 	"troupe/backend/trial"
 	"troupe/backend/workflow"
@@ -36,8 +37,9 @@ func (t *Trials) lastCosts(steps []trial.Step) (map[string]store.Total, error) {
 
 // roundsOf counts the rounds that the trial would give a top-level loop. It is 0 where only running can tell.
 func (t *Trials) roundsOf(a *attempt, loop *workflow.Node) (rounds int) {
-	if loop.Count != nil {
-		return *loop.Count
+	keys := workflow.KeysOf[nodes.Loop](loop)
+	if keys.Count != nil {
+		return *keys.Count
 	}
 	uses := a.Uses(loop.ID)
 	for _, step := range a.steps {
@@ -45,7 +47,7 @@ func (t *Trials) roundsOf(a *attempt, loop *workflow.Node) (rounds int) {
 			return 0
 		}
 	}
-	if p, err := t.peekOn(a.bench, loop.ID); err == nil && loop.Items != "" {
+	if p, err := t.peekOn(a.bench, loop.ID); err == nil && keys.Items != "" {
 		// Items that cannot be worked out fail the trial itself, with their reason.
 		_ = p.visit(func(ctx context.Context, step *engine.Step) error {
 			rounds = len(p.run.Run(ctx, step).Children)

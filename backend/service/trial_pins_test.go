@@ -6,6 +6,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"troupe/backend/nodes"
 	"troupe/backend/workflow"
 )
 
@@ -26,7 +27,7 @@ func TestAPinBelongsToItsNodeAndNotToItsID(t *testing.T) {
 	becomes := func(last ...workflow.Node) {
 		d.edit(id, func(doc *workflow.Document) { doc.Nodes = slices.Concat(whole[:2], last) })
 	}
-	another, renamed := workflow.Node{ID: "c", Kind: "agent", Prompt: "Other."}, whole[2]
+	another, renamed := workflow.Node{ID: "c", Kind: "agent", Keys: nodes.Agent{Job: nodes.Job{Prompt: "Other."}}}, whole[2]
 	renamed.ID = "z"
 
 	becomes()
@@ -42,7 +43,8 @@ func TestAPinBelongsToItsNodeAndNotToItsID(t *testing.T) {
 
 	renamed.Position = &workflow.Position{X: 8}
 	becomes(renamed)
-	renamed.ID, renamed.Prompt = "y", "Reworded."
+	renamed.ID = "y"
+	nodes.EditJob(&renamed, func(job *nodes.Job) { job.Prompt = "Reworded." })
 	becomes(renamed)
 	require.Equal(t, []string{"y"}, d.pinned(id), "one save renames and edits it")
 

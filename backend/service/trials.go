@@ -60,7 +60,7 @@ func (t *Trials) bench(id, node string, typed map[string]string) (*bench, error)
 		b.inputs = workflow.ObjectOf(append(workflow.MembersOf(b.inputs), others...))
 	}
 	b.Survey = trial.NewSurvey(*ready.snapshot, pins, b.inputs, outputs, node)
-	if standing := b.Standings[node]; node != "" && (standing == nil || standing.Node.Kind == "note") {
+	if standing := b.Standings[node]; node != "" && (standing == nil || standing.Node.IsNote()) {
 		return nil, refuse(NotFound, "The workflow has no node %s that can run.", node)
 	}
 	return b, nil

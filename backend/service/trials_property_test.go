@@ -8,6 +8,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"troupe/backend/nodes"
 	"troupe/backend/workflow"
 )
 
@@ -46,9 +47,10 @@ func TestATrialDoesWhatItsPlanSaysAndGivesWhatAWholeRunWould(t *testing.T) {
 			for _, each := range []string{id, twin} {
 				d.change(each, edited, func(node *workflow.Node) {
 					if node.Kind == "if" {
-						node.Condition = "!(" + node.Condition + ")"
+						workflow.EditKeys(node, func(keys *nodes.If) { keys.Condition = "!(" + keys.Condition + ")" })
 					} else {
-						node.Code, node.Disabled = node.Code+" + 'y'", disable
+						workflow.EditKeys(node, func(keys *nodes.Code) { keys.Code += " + 'y'" })
+						node.Disabled = disable
 					}
 				})
 			}

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"troupe/backend/llm/llmtest"
+	"troupe/backend/nodes"
 	"troupe/backend/workflow"
 )
 
@@ -57,7 +58,7 @@ func (d *desk) change(id, node string, change func(*workflow.Node)) {
 }
 
 func (d *desk) reword(id, node, prompt string) {
-	d.change(id, node, func(each *workflow.Node) { each.Prompt = prompt })
+	d.change(id, node, func(each *workflow.Node) { nodes.EditJob(each, func(job *nodes.Job) { job.Prompt = prompt }) })
 }
 
 func (d *desk) pin(id, node, text string) {
@@ -276,7 +277,9 @@ func TestAWriterIsKeptOnlyWhereItsFilesAre(t *testing.T) {
 func TestAProblemElsewhereDoesNotStopATrial(t *testing.T) {
 	d := countingDesk(t)
 	id := d.add("Draft", threeAgents)
-	d.change(id, "c", func(node *workflow.Node) { node.Prompt, node.Model = "", "nowhere/m" })
+	d.change(id, "c", func(node *workflow.Node) {
+		nodes.EditJob(node, func(job *nodes.Job) { job.Prompt, job.Model = "", "nowhere/m" })
+	})
 	require.Equal(t, workflow.Succeeded, d.try(id, "to", "b").Status)
 	refusedAs(t, Invalid, "cannot run", errorOf(d.Trials.Start(TrialRequest{Workflow: id, Node: "c", Mode: "to"})))
 	d.change(id, "a", func(node *workflow.Node) { node.DependsOn = []string{"b", "gone"} })
@@ -343,7 +346,7 @@ func TestADisabledNodeHandsItsInputOnAndNeedsNothing(t *testing.T) {
 	require.Empty(t, d.model.Requests())
 	require.Equal(t, "7", string(d.try(id, "to", "e").Output))
 
-	for _, node := range []workflow.Node{{Kind: "approval"}, {Kind: "if"}, {Kind: "switch"}, {Kind: "trigger"}, {Kind: "schedule"}, {Kind: "agent", Start: "gate"}} {
+	for _, node := range []workflow.Node{{Kind: "approval"}, {Kind: "if"}, {Kind: "switch"}, {Kind: "trigger"}, {Kind: "schedule"}, nodes.Job{Start: "gate"}.Node("", "")} {
 		node.ID, node.Disabled = "n", true
 		problems := must(d.Workflows.Check(&workflow.Document{Troupe: 1, Name: "N", Nodes: []workflow.Node{node}}))
 		require.Equal(t, "disabled", problems[0].Field, node.Kind)

@@ -22,15 +22,6 @@ type Rules struct {
 	outside bool
 }
 
-// RulesOf reads a team's node. It leaves the captain, and which models are usable, to the caller.
-func RulesOf(doc *workflow.Document, node *workflow.Node) Rules {
-	const defaultMembers = 8
-	return Rules{
-		Roles: doc.Roles, MaxMembers: cmp.Or(node.MaxMembers, defaultMembers), MemberModel: node.MemberModel,
-		MemberTools: cmp.Or(node.MemberTools, workflow.ReadOnly), Fork: node.MemberContext == "fork", ApprovePlan: node.ApprovePlan,
-	}
-}
-
 // Role finds one of the roles on offer.
 func (r Rules) Role(name string) (workflow.Role, bool) {
 	return (&workflow.Document{Roles: r.Roles}).Role(name)

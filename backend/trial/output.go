@@ -98,9 +98,9 @@ func (g *graph) definitionOf(node *workflow.Node) string {
 // Pinnable says why a node's output cannot be pinned, if it cannot.
 func Pinnable(node *workflow.Node) error {
 	switch {
-	case node.Kind == "approval":
+	case node.IsApproval():
 		return workflow.Fail(workflow.WorkFailure, "An approval cannot be pinned: a trial asks you every time.")
-	case node.Kind == "note", node.Kind == "setup", node.Kind == "commit":
+	case node.IsNote(), workflow.KindOf(node.Kind).OnBranch:
 		return workflow.Fail(workflow.WorkFailure, "This kind of node has no output to pin.")
 	case node.Disabled:
 		return workflow.Fail(workflow.WorkFailure, "A disabled node has no output of its own to pin.")

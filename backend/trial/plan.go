@@ -93,7 +93,7 @@ func (p *planner) weigh(i int) {
 	standing := p.Standings[p.Nodes[i].ID]
 	p.undecided[i] = slices.ContainsFunc(p.Needs[i], func(edge workflow.Edge) bool {
 		from := p.Nodes[edge.From]
-		return p.undecided[edge.From] || from.Kind == "approval" && !p.dead(edge.From) || from.Branches() && p.due[edge.From] != ""
+		return p.undecided[edge.From] || from.IsApproval() && !p.dead(edge.From) || from.Branches() && p.due[edge.From] != ""
 	})
 	switch {
 	case standing.Pin != nil || p.dead(i):
@@ -133,7 +133,7 @@ func (p *planner) need(i int) {
 		step.Fate, step.Why = Skipped, p.skipped[node.ID]
 	case step.Pin != nil:
 		step.Fate = Pinned
-	case node.Kind == "approval":
+	case node.IsApproval():
 		step.Why = "asks"
 	case step.Why == "" && !node.Disabled && step.Last != nil:
 		step.Fate = Kept
@@ -179,7 +179,8 @@ func (s *Survey) Part(steps []Step) *workflow.Document {
 
 func (s *Survey) copyOf(node workflow.Node, works bool) workflow.Node {
 	if !works && !node.Branches() && !node.IsTrigger() {
-		node.Disabled, node.Start = true, ""
+		node.Disabled = true
+		nodes.EditJob(&node, func(job *nodes.Job) { job.Start = "" })
 	}
 	node.Body = slices.Clone(node.Body)
 	for i, inner := range node.Body {

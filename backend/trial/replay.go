@@ -104,7 +104,7 @@ func (g *graph) replay(inputs workflow.Value, trigger string, give func(i int, b
 	// Only the wiring matters here, and a node's timeout must not cut the replay short.
 	doc := &workflow.Document{}
 	for _, node := range g.Nodes {
-		doc.Nodes = append(doc.Nodes, workflow.Node{ID: node.ID, Kind: node.Kind, DependsOn: node.DependsOn, Cases: node.Cases, OnError: node.OnError})
+		doc.Nodes = append(doc.Nodes, workflow.Node{ID: node.ID, Kind: node.Kind, DependsOn: node.DependsOn, Keys: node.Keys, OnError: node.OnError})
 	}
 	var mutex sync.Mutex
 	return Walk(context.Background(), &workflow.Snapshot{Document: doc}, inputs, trigger, func(_ context.Context, step *engine.Step) engine.Outcome {
@@ -121,7 +121,7 @@ func (g *graph) replay(inputs workflow.Value, trigger string, give func(i int, b
 }
 
 // handsOn reports whether a node's output is its input, in every trial that gets past it.
-func handsOn(node *workflow.Node) bool { return node.Disabled || node.Kind == "approval" }
+func handsOn(node *workflow.Node) bool { return node.Disabled || node.IsApproval() }
 
 // Walk runs the engine with one function in place of the kinds, and stores nothing. It gives why each skipped step was.
 func Walk(ctx context.Context, snapshot *workflow.Snapshot, inputs workflow.Value, trigger string, run func(context.Context, *engine.Step) engine.Outcome) map[string]string {

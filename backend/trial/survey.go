@@ -172,7 +172,7 @@ func (s *Standing) outcome() engine.Outcome {
 	switch {
 	case s.Pin != nil:
 		return engine.Outcome{Output: workflow.ValueOf(digest(s.Pin.Output)), Port: s.Pin.Port}
-	case s.Last != nil && s.Node.Kind != "approval":
+	case s.Last != nil && !s.Node.IsApproval():
 		return engine.Outcome{Output: workflow.ValueOf(s.Last.digest), Port: s.Last.Port}
 	case s.Node.Branches():
 		return engine.Outcome{Output: workflow.ValueOf("unknown"), Port: s.Node.Ports()[0]}

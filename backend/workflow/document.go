@@ -6,7 +6,6 @@
 //	json    the field's name in the API and, unless file says otherwise, in a file
 //	file    its key in a file; ",key" marks the field that is the entry's key, where a file
 //	        writes a list as a mapping; ",placeholder" marks the one-placeholder form of a field
-//	kinds   the node kinds that take the field (absent: all)
 //	enum    the values allowed
 //	doc     what an editor shows for it
 package workflow
@@ -63,15 +62,12 @@ type Role struct {
 	Effort          string   `json:"effort,omitempty" enum:"none minimal low medium high xhigh max" doc:"Reasoning effort. Absent: the model's own default."`
 	MaxOutputTokens int      `json:"maxOutputTokens,omitempty" doc:"The most tokens that one reply may have."`
 	Tools           Preset   `json:"tools,omitempty" enum:"none read-only no-shell no-write full" doc:"Default: read-only."`
-	ExtraTools      []string `json:"extraTools,omitempty" doc:"fetch_url, web_search, ask_user, or an MCP server's SERVER/TOOL."`
+	ExtraTools      []string `json:"extraTools,omitempty" doc:"Built-in tools that no preset has, or an MCP server's SERVER/TOOL."`
 	Network         bool     `json:"network,omitempty" doc:"Lets the role's commands use the network."`
 	LocalAddresses  bool     `json:"localAddresses,omitempty" doc:"Lets fetch_url reach loopback and private addresses."`
 	SecretFiles     bool     `json:"secretFiles,omitempty" doc:"Lets the role read the workspace's .env files and private keys."`
 	Timeout         Duration `json:"timeout,omitempty" doc:"How long a step with this role may work, such as 30m."`
 }
-
-// ExtraTools lists the built-in tools that a role may name in extraTools.
-func ExtraTools() []string { return []string{"fetch_url", "web_search", "ask_user"} }
 
 // Preset names a set of built-in tools.
 type Preset string

@@ -77,7 +77,7 @@ func (e *element) described() string {
 	case faultShape:
 		return "text that needs quotes"
 	default:
-		return quoted(e.text)
+		return Quoted(e.text)
 	}
 }
 

@@ -32,13 +32,18 @@ func elementOf(value reflect.Value) element {
 	case reflect.String:
 		return element{shape: textShape, text: value.String()}
 	case reflect.Struct:
-		e := element{shape: mappingShape}
-		for _, f := range fieldsOf(value.Type()) {
-			if member := value.Field(f.index); !f.entryKey && (!f.optional || isSet(member)) {
-				item := elementOf(member)
-				item.key = f.key
-				e.items = append(e.items, item)
+		e, object := element{shape: mappingShape}, objectOf(value)
+		add := func(key string, member reflect.Value) {
+			e.items = append(e.items, elementOf(member))
+			e.items[len(e.items)-1].key = key
+		}
+		for i, f := range object.fields {
+			if member := object.at(&object.fields[i]); !f.entryKey && (!f.optional || isSet(member)) {
+				add(f.key, member)
 			}
+		}
+		for _, stray := range object.strays {
+			add(stray.Key, reflect.ValueOf(stray.Value))
 		}
 		return e
 	case reflect.Slice:

@@ -1,10 +1,14 @@
-package workflow
+package workflow_test
 
 import (
 	"flag"
 	"os"
 	"strings"
 	"testing"
+
+	. "troupe/backend/workflow"
+
+	"troupe/backend/nodes"
 
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
@@ -54,10 +58,10 @@ func TestFormatThenParseChangesNothing(t *testing.T) {
 			Inputs: []Input{{Name: text(), Type: "json", Default: anyValue(t, 2)}},
 			Roles:  []Role{{Name: text(), Persona: text(), Network: true}},
 			Nodes: []Node{
-				{ID: text(), Kind: "switch", Cases: []string{text(), text()}, Position: &Position{X: rapid.Float64().Draw(t, "x")}},
-				{ID: "each", Kind: "loop", Items: text(), Body: []Node{
-					{ID: "a", Kind: "agent", Prompt: text(), Checks: []Check{{Run: text()}}, Review: &Review{Role: text(), Criteria: []string{text()}}},
-					{ID: "b", Kind: "http", RequestBody: anyValue(t, 3)},
+				{ID: text(), Kind: "switch", Keys: nodes.Switch{Cases: []string{text(), text()}}, Position: &Position{X: rapid.Float64().Draw(t, "x")}},
+				{ID: "each", Kind: "loop", Keys: nodes.Loop{Items: text()}, Body: []Node{
+					{ID: "a", Kind: "agent", Keys: nodes.Agent{Job: nodes.Job{Prompt: text(), Checks: []Check{{Run: text()}}, Review: &nodes.Review{Role: text(), Criteria: []string{text()}}}}},
+					{ID: "b", Kind: "http", Keys: nodes.HTTP{RequestBody: anyValue(t, 3)}},
 				}},
 			},
 		}

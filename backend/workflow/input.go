@@ -44,9 +44,9 @@ func (d *Document) ResolveInputs(given map[string]Value) (Value, []Problem) {
 	for _, name := range slices.Sorted(maps.Keys(unknown)) {
 		hint := "; it takes none"
 		if len(names) > 0 {
-			hint = "; its inputs are " + listOf(names, "and")
+			hint = "; its inputs are " + ListOf(names, "and")
 		}
-		refuse(name, "the workflow has no input %s%s", quoted(name), hint)
+		refuse(name, "the workflow has no input %s%s", Quoted(name), hint)
 	}
 	return ObjectOf(members), problems
 }
@@ -75,7 +75,7 @@ func (in Input) FromText(text string) (Value, error) {
 		}
 		return compact.Bytes(), nil
 	}
-	return nil, fmt.Errorf("the input %s must be %s, not %s", in.Name, in.wanted(), quoted(text))
+	return nil, fmt.Errorf("the input %s must be %s, not %s", in.Name, in.wanted(), Quoted(text))
 }
 
 func (in Input) typeName() string { return cmp.Or(in.Type, "string") }

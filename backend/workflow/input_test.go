@@ -1,4 +1,4 @@
-package workflow
+package workflow_test
 
 import (
 	"fmt"
@@ -6,6 +6,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	. "troupe/backend/workflow"
 )
 
 func TestInputsGetTheirDefaultsInDeclaredOrder(t *testing.T) {

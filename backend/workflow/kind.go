@@ -1,65 +1,41 @@
 package workflow
 
-import "slices"
+import (
+	"reflect"
+	"slices"
+)
 
-// kind is what the file format says of a kind of node. Its keys are the fields of Node that name it, and package nodes does its work.
-type kind struct {
-	name string
-	// required is the key that it cannot do without.
-	required string
-	// validate checks what the tags of its keys cannot say.
-	validate func(*validator, *Node, place)
-	// ports lists its exits, if it branches.
-	ports func(*Node) []string
-	// staysEnabled says why it cannot be disabled.
-	staysEnabled string
-	// onBranch is set if it needs the run to have a git branch of its own.
-	onBranch bool
-	hasBody  bool
+// Kind is what the file format says of a kind of node.
+type Kind struct {
+	Name string
+	// Keys is the zero value of the struct that holds its own keys.
+	Keys any
+	// Required is the key that it cannot do without.
+	Required string
+	// Validate checks what the tags of its keys cannot say.
+	Validate func(*Node, Faults)
+	// Ports lists its exits, if it branches.
+	Ports func(*Node) []string
+	// StaysEnabled says why a node cannot be disabled, if it cannot.
+	StaysEnabled func(*Node) string
+	// Guide tells a model that writes workflows what it needs to know, in one line.
+	Guide string
+
+	HasBody     bool
+	CallsModels bool
+	// OnBranch is set if it needs the run to have a git branch of its own.
+	OnBranch bool
+	// Starts is set if a run can be fired through it. A run by hand prefers the kind that is listed first.
+	Starts bool
+	// GivesResult is set if its output is its graph's result.
+	GivesResult bool
+	// Approves is set if a person chooses between the ports Approved and Rejected.
+	Approves bool
+	// NeverRuns is set if it is only there to be read.
+	NeverRuns bool
+
+	layout *layout
 }
-
-var kinds = []kind{
-	{name: "trigger", staysEnabled: "a trigger starts the run, so it cannot be disabled"},
-	{name: "schedule", validate: (*validator).schedule, staysEnabled: "a schedule cannot be disabled here; turn it off on the Schedules page"},
-	{name: "agent", required: "prompt", validate: (*validator).agent},
-	{name: "team", required: "prompt", validate: (*validator).agent},
-	{name: "code", required: "code", validate: (*validator).code},
-	{name: "http", required: "url", validate: (*validator).request},
-	{name: "if", required: "condition", ports: func(*Node) []string { return []string{"true", "false"} }},
-	{name: "switch", required: "select", validate: (*validator).cases, ports: func(n *Node) []string { return append(slices.Clip(n.Cases), "default") }},
-	{name: "loop", validate: (*validator).loop, hasBody: true},
-	{name: "while", required: "condition", validate: (*validator).while, hasBody: true},
-	{name: "approval", ports: func(*Node) []string { return []string{Approved, Rejected} },
-		staysEnabled: "an approval cannot be disabled: what follows it would run as if approved"},
-	{name: "ask", required: "message"},
-	{name: "remember", required: "key"},
-	{name: "workflow", required: "workflow", validate: (*validator).call},
-	{name: "setup", validate: (*validator).checks, onBranch: true},
-	{name: "commit", required: "message", onBranch: true},
-	{name: "output", validate: (*validator).output},
-	{name: "note", staysEnabled: "a note never runs, so it cannot be disabled"},
-}
-
-// kindOf is the zero kind for an unknown name.
-func kindOf(name string) kind {
-	for i := range kinds {
-		if kinds[i].name == name {
-			return kinds[i]
-		}
-	}
-	return kind{}
-}
-
-// Kinds lists the node kinds that this version runs.
-func Kinds() (names []string) {
-	for _, kind := range kinds {
-		names = append(names, kind.name)
-	}
-	return names
-}
-
-// IsKind reports whether there are nodes of that kind.
-func IsKind(name string) bool { return kindOf(name).name != "" }
 
 // The ports of an approval. Its bare id means Approved.
 const (
@@ -67,19 +43,55 @@ const (
 	Rejected = "rejected"
 )
 
-// Ports lists a branching node's exits; other nodes have none.
-func (n *Node) Ports() []string {
-	if ports := kindOf(n.Kind).ports; ports != nil {
-		return ports(n)
+var (
+	kinds       []*Kind
+	kindsByName map[string]*Kind
+	unknownKind = &Kind{Keys: struct{}{}, layout: nodeLayout(struct{}{}, false)}
+	extraTools  []string
+)
+
+// Define gives the format its kinds of node, and the built-in tools that a role may name. Package nodes calls it as
+// the program starts. They cannot be passed instead, since Wails and GORM decode documents by themselves.
+func Define(all []Kind, tools []string) {
+	kinds, kindsByName, extraTools = nil, map[string]*Kind{}, tools
+	for _, kind := range all {
+		kind.layout = nodeLayout(kind.Keys, kind.HasBody)
+		kinds, kindsByName[kind.Name] = append(kinds, &kind), &kind
 	}
-	return nil
 }
 
-// Branches reports whether the node leaves by one of several ports.
-func (n *Node) Branches() bool { return kindOf(n.Kind).ports != nil }
+// nodeLayout is the fields that all nodes have, with a kind's own among them.
+func nodeLayout(keys any, hasBody bool) *layout {
+	common := tagged(reflect.TypeFor[Node]())
+	if !hasBody {
+		common = slices.DeleteFunc(common, func(f field) bool { return f.key == "body" })
+	}
+	own := tagged(reflect.TypeOf(keys))
+	for i := range own {
+		own[i].ofKind = true
+	}
+	return newLayout(slices.Insert(common, slices.IndexFunc(common, func(f field) bool { return f.key == "timeout" }), own...))
+}
 
-// RejectedBy reports whether leaving by that port is an approval's refusal.
-func (n *Node) RejectedBy(port string) bool { return n.Kind == "approval" && port == Rejected }
+// KindOf finds a kind. For an unknown name it gives one with no name and no keys.
+func KindOf(name string) *Kind {
+	if kind := kindsByName[name]; kind != nil {
+		return kind
+	}
+	return unknownKind
+}
 
-// IsTrigger reports whether the node is one that a run can be fired through.
-func (n *Node) IsTrigger() bool { return n.Kind == "trigger" || n.Kind == "schedule" }
+// IsKind reports whether there are nodes of that kind.
+func IsKind(name string) bool { return kindsByName[name] != nil }
+
+// Kinds lists the kinds' names.
+func Kinds() []string { return kindsWith(func(*layout) bool { return true }) }
+
+func kindsWith(has func(*layout) bool) (names []string) {
+	for _, kind := range kinds {
+		if has(kind.layout) {
+			names = append(names, kind.Name)
+		}
+	}
+	return names
+}

@@ -28,7 +28,7 @@ func (d *decoder) members(e *element, at place) []*element {
 	for i := range e.items {
 		item := &e.items[i]
 		if line, repeated := first[item.key]; repeated {
-			d.problems.add(at.in(item.key), int(item.line), fmt.Sprintf("the key %s is repeated; it is first on line %d", quoted(item.key), line))
+			d.problems.add(at.in(item.key), int(item.line), fmt.Sprintf("the key %s is repeated; it is first on line %d", Quoted(item.key), line))
 			continue
 		}
 		first[item.key] = item.line
@@ -47,14 +47,15 @@ func (d *decoder) object(e *element, into reflect.Value, at place) {
 			d.lines.nodes[id] = append(d.lines.nodes[id], e)
 		}
 	}
-	byKey := layoutOf(into.Type()).byKey
+	blank, finish := blankObject(into, kind)
+	defer finish()
 	for _, member := range d.members(e, at) {
-		f := fieldFor(member, byKey[member.key], kind)
+		f := fieldFor(member, blank.byKey[member.key])
 		if f == nil {
-			d.stray(member, into.Type(), kind, at)
+			d.stray(member, blank, kind, at)
 			continue
 		}
-		target := into.Field(f.index)
+		target := blank.at(f)
 		if member.shape == nullShape && (!isValue(f.typ) || member.text == "") || !d.value(member, target, f.key, at.in(f.key)) {
 			continue
 		}
@@ -71,11 +72,11 @@ func (d *decoder) object(e *element, into reflect.Value, at place) {
 	}
 }
 
-// fieldFor chooses among the fields that share a key by the node's kind and the value's form.
-func fieldFor(member *element, namesakes []*field, kind string) *field {
+// fieldFor chooses among the fields that share a key by the value's form.
+func fieldFor(member *element, namesakes []*field) *field {
 	var found *field
 	for _, f := range namesakes {
-		if !f.entryKey && f.takes(kind) && (!f.placeholder || member.shape == textShape && isPlaceholder(member.text)) {
+		if !f.entryKey && (!f.placeholder || member.shape == textShape && isPlaceholder(member.text)) {
 			found = f
 		}
 	}
@@ -83,19 +84,18 @@ func fieldFor(member *element, namesakes []*field, kind string) *field {
 }
 
 // stray reports a key that its mapping does not take.
-func (d *decoder) stray(member *element, typ reflect.Type, kind string, at place) {
+func (d *decoder) stray(member *element, of object, kind string, at place) {
 	var keys, owners []string
-	for _, f := range fieldsOf(typ) {
-		if f.placeholder || f.entryKey {
-			continue
-		}
-		if f.takes(kind) {
+	for _, f := range of.fields {
+		if !f.placeholder && !f.entryKey {
 			keys = append(keys, f.key)
-		} else if f.key == member.key {
-			owners = append(owners, f.kinds...)
 		}
 	}
+	typ := of.value.Type()
 	isNode := typ == reflect.TypeFor[Node]()
+	if isNode {
+		owners = kindsWith(func(l *layout) bool { return l.byKey[member.key] != nil })
+	}
 	switch {
 	case typ == reflect.TypeFor[Document]() && (member.key == "$schema" || strings.HasPrefix(member.key, "x-")):
 	case isNode && !IsKind(kind) && (kind != "" || owners != nil):
@@ -108,7 +108,7 @@ func (d *decoder) stray(member *element, typ reflect.Type, kind string, at place
 			hint = "; did you mean " + meant + "?"
 			d.lines.reported[at.in(meant)] = true
 		}
-		d.report(member, at.in(member.key), "unknown key %s%s", quoted(member.key), hint)
+		d.report(member, at.in(member.key), "unknown key %s%s", Quoted(member.key), hint)
 	}
 }
 

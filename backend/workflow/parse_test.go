@@ -1,4 +1,4 @@
-package workflow
+package workflow_test
 
 import (
 	"encoding/json"
@@ -9,6 +9,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/encoding/unicode"
+
+	"troupe/backend/nodes"
+	"troupe/backend/schedule"
+	. "troupe/backend/workflow"
 )
 
 const header = "troupe: 1\nname: Test\nnodes:\n"
@@ -78,8 +82,8 @@ func TestAFileReadsIntoItsFieldsAndIsWrittenBackAsItWas(t *testing.T) {
 	assert.Empty(t, Validate(doc))
 	assert.Equal(t, []Input{{Name: "bug", Description: "What goes wrong"}, {Name: "tries", Type: "number", Default: Value("2")}}, doc.Inputs)
 	assert.Equal(t, &Limits{Rework: new(0), CostUSD: new(1.5)}, doc.Limits)
-	assert.Equal(t, &Review{Role: "critic", CriteriaFrom: "{{ [inputs.bug] }}"}, doc.Nodes[0].Review)
-	assert.Equal(t, `{"z":"1","a":[1.10,null,true]}`, string(doc.Nodes[1].Body[0].RequestBody))
+	assert.Equal(t, &nodes.Review{Role: "critic", CriteriaFrom: "{{ [inputs.bug] }}"}, nodes.JobOf(&doc.Nodes[0]).Review)
+	assert.Equal(t, `{"z":"1","a":[1.10,null,true]}`, string(KeysOf[nodes.HTTP](&doc.Nodes[1].Body[0]).RequestBody))
 	assert.Equal(t, fullExample, string(Format(doc)))
 }
 
@@ -89,8 +93,7 @@ func TestAFileReadsTheSameHoweverItWasSaved(t *testing.T) {
 		require.NoError(t, err)
 		return encoded
 	}
-	root, _ := readYAML(fullExample)
-	tabbed, err := json.MarshalIndent(root.appendJSON(nil), "", "\t")
+	tabbed, err := json.MarshalIndent(YAMLAsJSON(fullExample), "", "\t")
 	require.NoError(t, err)
 	want := mustParse(t, fullExample)
 	for format, source := range map[string]string{"YAML": fullExample, "JSON": string(tabbed)} {
@@ -114,19 +117,19 @@ func TestAFileReadsTheSameHoweverItWasSaved(t *testing.T) {
 
 func TestValuesAreTakenAsPeopleMeanThem(t *testing.T) {
 	for fields, want := range map[string]Node{
-		`kind: switch, cases: [1, true, 1.10, no, null]`:        {Cases: []string{"1", "true", "1.10", "no", "null"}},
-		`kind: if, condition: true`:                             {Condition: "true"},
-		`kind: output, dependsOn: b`:                            {DependsOn: []string{"b"}},
-		`kind: output, value: [007, .5, 2030-01-02, no, "1"]`:   {Value: Value(`["007",0.5,"2030-01-02","no","1"]`)},
-		`kind: output, value: !!str 1`:                          {Value: Value(`"1"`)},
-		`kind: output, value: null, title: `:                    {Value: Null},
-		`kind: agent, checks: [go test]`:                        {Checks: []Check{{Run: "go test"}}},
-		`kind: agent, checks: {run: make}, maxTurns: 1_000`:     {Checks: []Check{{Run: "make"}}, MaxTurns: 1000},
-		`kind: agent, checks: "{{ item }}", allowNew: yes`:      {ChecksFrom: "{{ item }}", AllowNew: true},
-		`kind: loop, items: [1, "b"], concurrency: "{{ 2 }}"`:   {Items: `[1,"b"]`, ConcurrencyFrom: "{{ 2 }}"},
-		`kind: schedule, at: 2030-01-02T03:04:05Z`:              {At: "2030-01-02T03:04:05Z"},
-		"kind: note, text: a\u2028b\u0085c":                     {Text: "a\u2028b\u0085c"},
-		`kind: code, title: "\ud83d\ude00", code: \ud83d\ude00`: {Title: "😀", Code: `\ud83d\ude00`},
+		`kind: switch, cases: [1, true, 1.10, no, null]`:        {Keys: nodes.Switch{Cases: []string{"1", "true", "1.10", "no", "null"}}},
+		`kind: if, condition: true`:                             {Keys: nodes.If{Condition: "true"}},
+		`kind: output, dependsOn: b`:                            {DependsOn: []string{"b"}, Keys: nodes.Output{}},
+		`kind: output, value: [007, .5, 2030-01-02, no, "1"]`:   {Keys: nodes.Output{Value: Value(`["007",0.5,"2030-01-02","no","1"]`)}},
+		`kind: output, value: !!str 1`:                          {Keys: nodes.Output{Value: Value(`"1"`)}},
+		`kind: output, value: null, title: `:                    {Keys: nodes.Output{Value: Null}},
+		`kind: agent, checks: [go test]`:                        {Keys: nodes.Agent{Job: nodes.Job{Checks: []Check{{Run: "go test"}}}}},
+		`kind: agent, checks: {run: make}, maxTurns: 1_000`:     {Keys: nodes.Agent{Job: nodes.Job{Checks: []Check{{Run: "make"}}, MaxTurns: 1000}}},
+		`kind: agent, checks: "{{ item }}", allowNew: yes`:      {Keys: nodes.Agent{Job: nodes.Job{ChecksFrom: "{{ item }}", AllowNew: true}}},
+		`kind: loop, items: [1, "b"], concurrency: "{{ 2 }}"`:   {Keys: nodes.Loop{Items: `[1,"b"]`, ConcurrencyFrom: "{{ 2 }}"}},
+		`kind: schedule, at: 2030-01-02T03:04:05Z`:              {Keys: nodes.Schedule{Rule: schedule.Rule{At: "2030-01-02T03:04:05Z"}}},
+		"kind: note, text: a\u2028b\u0085c":                     {Keys: nodes.Note{Text: "a\u2028b\u0085c"}},
+		`kind: code, title: "\ud83d\ude00", code: \ud83d\ude00`: {Title: "😀", Keys: nodes.Code{Code: `\ud83d\ude00`}},
 	} {
 		got := mustParse(t, header+"  - {"+fields+"}").Nodes[0]
 		want.Kind = got.Kind
@@ -138,8 +141,8 @@ func TestAnchorsAndMergeKeysAreExpanded(t *testing.T) {
 	doc := mustParse(t, "x-base: &base {kind: agent, role: writer, prompt: &task Write.}\n"+header+
 		"  - {id: a, role: editor, <<: *base}\n  - {<<: [{role: first}, *base], id: b, title: *task}")
 	assert.Equal(t, []Node{
-		{ID: "a", Kind: "agent", Role: "editor", Prompt: "Write."},
-		{ID: "b", Kind: "agent", Role: "first", Prompt: "Write.", Title: "Write."},
+		{ID: "a", Kind: "agent", Keys: nodes.Agent{Job: nodes.Job{Role: "editor", Prompt: "Write."}}},
+		{ID: "b", Kind: "agent", Keys: nodes.Agent{Job: nodes.Job{Role: "first", Prompt: "Write."}}, Title: "Write."},
 	}, doc.Nodes)
 }
 
@@ -245,7 +248,7 @@ func BenchmarkParseAndValidate(b *testing.B) {
 		for i := 1; i < count; i++ {
 			doc.Nodes = append(doc.Nodes, Node{
 				ID: fmt.Sprint("n", i), Kind: "code", DependsOn: []string{fmt.Sprint("n", i-1)},
-				Code: "const n = input + 1\nreturn n", Position: &Position{X: float64(i)},
+				Keys: nodes.Code{Code: "const n = input + 1\nreturn n"}, Position: &Position{X: float64(i)},
 			})
 		}
 		asJSON, err := json.MarshalIndent(doc, "", " ")

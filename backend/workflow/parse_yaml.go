@@ -155,7 +155,7 @@ func (r *yamlReader) read(node *yaml.Node, depth int, aliased bool) element {
 func unlessCutShort(e element, comment string) element {
 	numbered := len(comment) > 1 && '0' <= comment[1] && comment[1] <= '9'
 	if e.bare && (e.text == "" && isColor(comment) || e.shape == textShape && numbered) {
-		whole := quoted(strings.TrimSpace(e.text + " " + comment))
+		whole := Quoted(strings.TrimSpace(e.text + " " + comment))
 		return element{line: e.line, shape: faultShape, text: "must be put in quotes, as in " + whole + ": without them # starts a comment"}
 	}
 	return e

@@ -30,7 +30,7 @@ type Plan struct {
 func NewPlan(nodes []Node) *Plan {
 	p := &Plan{index: make(map[string]int, len(nodes))}
 	for i := range nodes {
-		if nodes[i].Kind != "note" {
+		if !nodes[i].IsNote() {
 			p.index[nodes[i].ID] = len(p.Nodes)
 			p.Nodes = append(p.Nodes, &nodes[i])
 		}
@@ -49,7 +49,7 @@ func (p *Plan) connect(to int) {
 	for _, name := range p.Nodes[to].DependsOn {
 		id, port, _ := strings.Cut(name, ".")
 		from, known := p.index[id]
-		if known && port == "" && p.Nodes[from].Kind == "approval" {
+		if known && port == "" && p.Nodes[from].IsApproval() {
 			port = Approved
 		}
 		if edge := (Edge{from, port}); known && !seen[edge] {
@@ -63,7 +63,7 @@ func (p *Plan) connect(to int) {
 func (p *Plan) findResults() []Edge {
 	var outputs, ends []Edge
 	for i, node := range p.Nodes {
-		if node.Kind == "output" {
+		if KindOf(node.Kind).GivesResult {
 			outputs = append(outputs, Edge{From: i})
 		} else if len(p.Feeds[i]) == 0 {
 			ends = append(ends, Edge{From: i})
@@ -83,8 +83,11 @@ func (p *Plan) Index(id string) (int, bool) {
 
 // ManualTrigger is the id of the node that a run by hand fires, or empty if the graph has no trigger.
 func (p *Plan) ManualTrigger() string {
-	for _, kind := range []string{"trigger", "schedule"} {
-		if i := slices.IndexFunc(p.Nodes, func(n *Node) bool { return n.Kind == kind }); i >= 0 {
+	for _, kind := range kinds {
+		if !kind.Starts {
+			continue
+		}
+		if i := slices.IndexFunc(p.Nodes, func(n *Node) bool { return n.Kind == kind.Name }); i >= 0 {
 			return p.Nodes[i].ID
 		}
 	}

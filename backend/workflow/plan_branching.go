@@ -28,7 +28,7 @@ func (p *Plan) findBranching() *branching {
 			}
 		}
 		b.fatal[i] = b.fatalToNode(p.Needs[i], b.upstream[i])
-		if p.Nodes[i].Kind == "approval" {
+		if p.Nodes[i].IsApproval() {
 			b.approvals = append(b.approvals, len(b.owner))
 		}
 		for _, port := range p.Nodes[i].Ports() {

@@ -38,14 +38,16 @@ func (l *problemList) add(at place, line int, message string) {
 	}
 }
 
-func quoted(text string) string {
+// Quoted is a user's text as a message shows it.
+func Quoted(text string) string {
 	if short := fmt.Sprintf("%.80s", text); short != text {
 		text = short + "…"
 	}
 	return strconv.Quote(text)
 }
 
-func listOf(words []string, conjunction string) string {
+// ListOf joins words as a sentence would, and counts those past the first few.
+func ListOf(words []string, conjunction string) string {
 	const most = 20
 	switch last := len(words) - 1; {
 	case last < 1:

@@ -12,17 +12,19 @@ type jsonSchema = map[string]any
 // JSONSchema describes the file format to editors. It takes files as Format writes them; Parse
 // forgives more, and Validate knows rules that a schema cannot state.
 func JSONSchema() []byte {
-	root := objectSchema(reflect.TypeFor[Document](), "")
+	root := objectSchema(fieldsOf(reflect.TypeFor[Document]()))
 	root["$schema"] = "http://json-schema.org/draft-07/schema#"
 	root["title"] = "Troupe workflow"
 	root["patternProperties"] = jsonSchema{`^(x-|\$schema$)`: true}
 	propertyOf(root, "troupe")["const"] = FormatVersion
+	role := propertyOf(root, "roles")["additionalProperties"].(jsonSchema)
+	propertyOf(role, "extraTools")["items"].(jsonSchema)["examples"] = extraTools
 
 	definitions := jsonSchema{}
 	var byKind []jsonSchema
 	for _, kind := range Kinds() {
-		node := objectSchema(reflect.TypeFor[Node](), kind)
-		if key := kindOf(kind).required; key != "" {
+		node := objectSchema(KindOf(kind).layout.fields)
+		if key := KindOf(kind).Required; key != "" {
 			node["required"] = append(node["required"].([]string), key)
 		}
 		definitions[kind] = node
@@ -46,12 +48,12 @@ func propertyOf(object jsonSchema, key string) jsonSchema {
 	return object["properties"].(jsonSchema)[key].(jsonSchema)
 }
 
-func objectSchema(typ reflect.Type, kind string) jsonSchema {
+func objectSchema(fields []field) jsonSchema {
 	properties := jsonSchema{}
 	object := jsonSchema{"type": "object", "properties": properties, "additionalProperties": false}
 	var required []string
-	for _, f := range fieldsOf(typ) {
-		if f.entryKey || !f.takes(kind) {
+	for _, f := range fields {
+		if f.entryKey {
 			continue
 		}
 		if f.placeholder {
@@ -92,7 +94,7 @@ func typeSchema(typ reflect.Type) jsonSchema {
 	case reflect.Pointer:
 		return typeSchema(typ.Elem())
 	case reflect.Struct:
-		return objectSchema(typ, "")
+		return objectSchema(fieldsOf(typ))
 	case reflect.Slice:
 		if _, keyed := entryKeyOf(typ.Elem()); keyed {
 			return jsonSchema{"type": "object", "additionalProperties": typeSchema(typ.Elem())}

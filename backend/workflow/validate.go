@@ -34,7 +34,7 @@ func Validate(doc *Document) []Problem {
 		v.report(place{field: "troupe"}, "this version of Troupe reads format %d, not troupe: %d", FormatVersion, doc.Troupe)
 	}
 	v.name(place{field: "name"}, "the workflow", doc.Name)
-	v.fields(reflect.ValueOf(doc).Elem(), "", place{})
+	v.fields(reflect.ValueOf(doc).Elem(), place{})
 	v.inputs(doc.Inputs)
 	seen := map[string]bool{}
 	for _, role := range doc.Roles {
@@ -52,7 +52,7 @@ func Validate(doc *Document) []Problem {
 // ValidateRole lists the problems of a role that stands by itself, as in the library.
 func ValidateRole(role Role) []Problem {
 	var v validator
-	v.fields(reflect.ValueOf(role), "", place{})
+	v.fields(reflect.ValueOf(role), place{})
 	v.role(role, place{})
 	return v.problems
 }
@@ -80,24 +80,23 @@ func (v *validator) register(nodes []Node, owner string) (count int) {
 
 func (v *validator) once(seen map[string]bool, name string, at place, what string) {
 	if seen[name] {
-		v.report(at, "%s %s is listed twice", what, quoted(name))
+		v.report(at, "%s %s is listed twice", what, Quoted(name))
 	}
 	seen[name] = true
 }
 
 // fields checks what the struct tags say, in an object and in those within it other than nodes.
-func (v *validator) fields(object reflect.Value, kind string, at place) {
-	fields := fieldsOf(object.Type())
-	for i := range fields {
-		f, value := &fields[i], object.Field(i)
+func (v *validator) fields(whole reflect.Value, at place) {
+	object := objectOf(whole)
+	for i := range object.fields {
+		f := &object.fields[i]
+		value := object.at(f)
 		if !isSet(value) {
 			continue
 		}
 		fault := f.faultIn(value)
 		switch {
-		case !f.takes(kind):
-			fault = misplaced(f.key, kind, f.kinds)
-		case f.placeholder && slices.ContainsFunc(fields[:i], func(g field) bool { return g.key == f.key && isSet(object.Field(g.index)) }):
+		case f.placeholder && isSet(object.at(object.byKey[f.key][0])):
 			fault = f.key + " is both written out and given as a placeholder; keep one"
 		case isValue(f.typ):
 			fault = faultInValue(f.key, value.Bytes())
@@ -132,7 +131,7 @@ func (v *validator) within(value reflect.Value, at place, key string) {
 	case value.Kind() == reflect.String || isValue(value.Type()):
 		v.bytes += value.Len()
 	case value.Kind() == reflect.Struct:
-		v.fields(value, "", at.in(key))
+		v.fields(value, at.in(key))
 	case value.Kind() == reflect.Slice && value.Type() != reflect.TypeFor[[]Node]():
 		nameIndex, keyed := entryKeyOf(value.Type().Elem())
 		for i := range value.Len() {
@@ -162,7 +161,7 @@ func (v *validator) inputs(inputs []Input) {
 		v.name(at, "an input", input.Name)
 		v.once(seen, input.Name, at, "the input")
 		if strings.Contains(input.Name, "=") {
-			v.report(at, "the name %s cannot hold =, which ends it in --input KEY=VALUE", quoted(input.Name))
+			v.report(at, "the name %s cannot hold =, which ends it in --input KEY=VALUE", Quoted(input.Name))
 		}
 		if given := typeOf(input.Default); given != "" && given != "null" && !input.accepts(input.Default) {
 			if input.typeName() != "string" {
@@ -177,21 +176,20 @@ func (v *validator) inputs(inputs []Input) {
 func (v *validator) role(role Role, at place) {
 	v.name(at.in("name"), "a role", role.Name)
 	if role.Color != "" && !isColor(role.Color) {
-		v.report(at.in("color"), `color must be written as "#rrggbb", not %s`, quoted(role.Color))
+		v.report(at.in("color"), `color must be written as "#rrggbb", not %s`, Quoted(role.Color))
 	}
 	v.model(at, "model", role.Model)
 	v.model(at, "fallback", role.Fallback)
-	builtIn := ExtraTools()
 	for _, tool := range role.ExtraTools {
-		if !slices.Contains(builtIn, tool) && !isPair(tool) {
-			v.report(at.in("extraTools"), "extraTools takes %s or an MCP server's SERVER/TOOL, not %s%s", strings.Join(builtIn, ", "), quoted(tool), DidYouMean(tool, builtIn))
+		if !slices.Contains(extraTools, tool) && !isPair(tool) {
+			v.report(at.in("extraTools"), "extraTools takes %s or an MCP server's SERVER/TOOL, not %s%s", strings.Join(extraTools, ", "), Quoted(tool), DidYouMean(tool, extraTools))
 		}
 	}
 }
 
 func (v *validator) model(at place, key, model string) {
 	if model != "" && !isPair(model) {
-		v.report(at.in(key), "%s must be written as provider/model, not %s", key, quoted(model))
+		v.report(at.in(key), "%s must be written as provider/model, not %s", key, Quoted(model))
 	}
 }
 

@@ -18,7 +18,7 @@ func (v *validator) graph(nodes []Node, at place, depth int) {
 		v.report(at, "loops are nested past the limit of %d levels", MaxDepth)
 		return
 	}
-	if !slices.ContainsFunc(nodes, func(n Node) bool { return n.Kind != "note" }) {
+	if !slices.ContainsFunc(nodes, func(n Node) bool { return !n.IsNote() }) {
 		if depth == 0 {
 			v.report(at, "the workflow has no nodes to run; add one")
 		} else {
@@ -43,7 +43,7 @@ func (v *validator) graph(nodes []Node, at place, depth int) {
 			v.starter(n, nodeAt, depth)
 		}
 		waitsFor[i] = v.dependencies(n, nodeAt.in("dependsOn"), index)
-		if kindOf(n.Kind).hasBody && !n.Disabled {
+		if KindOf(n.Kind).HasBody && !n.Disabled {
 			v.graph(n.Body, nodeAt.in("body"), depth+1)
 		}
 	}
@@ -74,14 +74,14 @@ func (v *validator) dependencies(n *Node, at place, index graphIndex) []int {
 		found = append(found, i)
 		switch source := &index.nodes[i]; {
 		case len(v.problems) > maxProblems || !IsKind(source.Kind):
-		case source.Kind == "note":
+		case source.IsNote():
 			v.report(at, "depends on %s, a note, which never runs", id)
 		case named && !source.Branches():
-			v.report(at, "depends on %s, but %s has no ports; write %s", quoted(dependency), id, id)
+			v.report(at, "depends on %s, but %s has no ports; write %s", Quoted(dependency), id, id)
 		case named && !index.ports[dependency]:
-			v.report(at, "depends on %s, but %s has no port %s; its ports are %s", quoted(dependency), id, quoted(port), listOf(source.Ports(), "and"))
-		case !named && (source.Kind == "if" || source.Kind == "switch"):
-			v.report(at, "depends on %s without naming a port (%s); write it as in %s.%s", id, listOf(source.Ports(), "or"), id, source.Ports()[0])
+			v.report(at, "depends on %s, but %s has no port %s; its ports are %s", Quoted(dependency), id, Quoted(port), ListOf(source.Ports(), "and"))
+		case !named && source.Branches() && !source.IsApproval():
+			v.report(at, "depends on %s without naming a port (%s); write it as in %s.%s", id, ListOf(source.Ports(), "or"), id, source.Ports()[0])
 		}
 	}
 	return found
@@ -97,7 +97,7 @@ func (v *validator) missing(n *Node, id string, at place, index graphIndex) {
 	case elsewhere && id != "":
 		v.report(at, "depends on %s, which is in the body of %s; dependsOn names nodes of the same graph", id, owner)
 	case strings.Contains(id, ","):
-		v.report(at, "depends on %s, which is no node; write several as a list: [%s]", quoted(id), id)
+		v.report(at, "depends on %s, which is no node; write several as a list: [%s]", Quoted(id), id)
 	default:
 		var ids []string
 		for i := 0; i < len(index.nodes) && len(v.problems) < mostHints; i++ {
@@ -105,7 +105,7 @@ func (v *validator) missing(n *Node, id string, at place, index graphIndex) {
 				ids = append(ids, other)
 			}
 		}
-		v.report(at, "depends on %s, but no node has that id%s", quoted(id), DidYouMean(id, ids))
+		v.report(at, "depends on %s, but no node has that id%s", Quoted(id), DidYouMean(id, ids))
 	}
 }
 

@@ -1,4 +1,4 @@
-package workflow
+package workflow_test
 
 import (
 	"fmt"
@@ -7,6 +7,9 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"troupe/backend/nodes"
+	. "troupe/backend/workflow"
 )
 
 const neighbours = `
@@ -80,15 +83,15 @@ func TestADraftFromTheCanvasIsCheckedLikeAFile(t *testing.T) {
 		Inputs: []Input{{Name: "n", Default: Value("3")}, {Name: "n", Type: "list"}},
 		Roles:  []Role{{Name: "r", Tools: "all", Color: "red", ExtraTools: []string{"fetch"}}},
 		Nodes: []Node{
-			{ID: "a-b", Kind: "output", Prompt: "p", Timeout: "soon", Cases: []string{}},
-			{ID: "c", Kind: "agent", Prompt: "p", ChecksFrom: "make", Protect: []string{"x"}, ProtectFrom: "{{ x }}"},
+			{ID: "a-b", Kind: "output", Timeout: "soon"},
+			{ID: "c", Kind: "agent", Keys: nodes.Agent{Job: nodes.Job{Prompt: "p", ChecksFrom: "make", Protect: []string{"x"}, ProtectFrom: "{{ x }}"}}},
 		},
 	}) {
 		fields = append(fields, problem.Field)
 	}
 	assert.ElementsMatch(t, []string{
 		"troupe", "name", "limits.tokens", "inputs.n.default", "inputs.n", "inputs.n.type",
-		"roles.r.tools", "roles.r.color", "roles.r.extraTools", "id", "prompt", "timeout", "checks", "protect",
+		"roles.r.tools", "roles.r.color", "roles.r.extraTools", "id", "timeout", "checks", "protect",
 	}, fields)
 }
 
@@ -116,5 +119,5 @@ func TestLoopsNestUpToTheLimit(t *testing.T) {
 }
 
 func TestAHopelessFileGetsABoundedAnswer(t *testing.T) {
-	assert.Len(t, problemsIn(header+strings.Repeat("- {id: a, kind: output}\n", 5000)), maxProblems+1)
+	assert.Len(t, problemsIn(header+strings.Repeat("- {id: a, kind: output}\n", 5000)), MaxProblems+1)
 }

@@ -1,4 +1,4 @@
-package workflow
+package schedule
 
 import (
 	"errors"
@@ -10,6 +10,8 @@ import (
 	_ "time/tzdata" // Windows has no zone database.
 
 	"github.com/robfig/cron/v3"
+
+	"troupe/backend/workflow"
 )
 
 var cronFields = [...]struct {
@@ -35,7 +37,7 @@ func LoadZone(name string) (*time.Location, error) {
 	}
 	zone, err := time.LoadLocation(name)
 	if err != nil {
-		return nil, fmt.Errorf("unknown time zone %s; use a name such as Europe/Paris, America/New_York or UTC", quoted(name))
+		return nil, fmt.Errorf("unknown time zone %s; use a name such as Europe/Paris, America/New_York or UTC", workflow.Quoted(name))
 	}
 	return zone, nil
 }
@@ -46,7 +48,7 @@ func LoadZone(name string) (*time.Location, error) {
 func ParseCron(expression string) (cron.Schedule, error) {
 	schedule, err := parseCronFields(strings.Fields(strings.ToLower(expression)))
 	if err != nil {
-		return nil, fmt.Errorf("cron %s: %w", quoted(expression), err)
+		return nil, fmt.Errorf("cron %s: %w", workflow.Quoted(expression), err)
 	}
 	return schedule, nil
 }
@@ -79,7 +81,7 @@ func parseCronFields(fields []string) (cron.Schedule, error) {
 			ok = err == nil
 		}
 		if f := cronFields[i]; !ok {
-			return nil, fmt.Errorf("the %s field is %s; it takes *, %s, lists (a,b), rising ranges (a-b) and steps (*/n) of at most %d", f.name, quoted(typed), f.values, f.span)
+			return nil, fmt.Errorf("the %s field is %s; it takes *, %s, lists (a,b), rising ranges (a-b) and steps (*/n) of at most %d", f.name, workflow.Quoted(typed), f.values, f.span)
 		}
 	}
 	schedule, err := cron.ParseStandard(strings.Join(fields, " "))
