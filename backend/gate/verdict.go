@@ -9,6 +9,7 @@ import (
 
 	"troupe/backend/agent"
 	"troupe/backend/llm"
+	"troupe/backend/tools"
 	"troupe/backend/workflow"
 )
 
@@ -50,19 +51,16 @@ func lacksReproduction(finding workflow.Finding) bool {
 func (g *Gate) verdictParameters() workflow.Value {
 	var detect, required string
 	if g.Reproduce {
-		required = `,"detect","passWhen"`
+		required = "*"
 	}
 	if g.Reproduce || g.DetectPolicy != nil {
-		detect = fmt.Sprintf(`,"detect":{"type":"string","description":%s},"passWhen":{"type":"string","description":%s}`,
-			workflow.ValueOf(detectPrompt), workflow.ValueOf(passWhenPrompt))
+		detect = fmt.Sprintf(`,"detect%s":{"type":"string","description":%s},"passWhen%[1]s":{"type":"string","description":%[3]s}`,
+			required, workflow.ValueOf(detectPrompt), workflow.ValueOf(passWhenPrompt))
 	}
 	// The verdict comes last, so that a model has given its reasons before it decides.
-	return workflow.Value(`{"type":"object","required":["summary","findings","verdict"],"properties":{` +
-		`"summary":{"type":"string"},` +
-		`"findings":{"type":"array","items":{"type":"object","required":["severity","criterion","evidence"` + required + `],"properties":{` +
-		`"id":{"type":"string"},"severity":{"type":"string","enum":["P0","P1","P2","P3"]},` +
-		`"criterion":{"type":"string"},"evidence":{"type":"string"}` + detect + `}}},` +
-		`"verdict":{"type":"string","enum":["pass","rework"]}}}`)
+	return tools.Parameters(`{"summary*":"string",` +
+		`"findings*":[{"id":"string","severity*":{"type":"string","enum":["P0","P1","P2","P3"]},"criterion*":"string","evidence*":"string"` + detect + `}],` +
+		`"verdict*":{"type":"string","enum":["pass","rework"]}}`)
 }
 
 // readVerdict is lenient about form and strict about meaning: whatever might hide a fault is refused.

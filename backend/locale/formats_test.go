@@ -17,7 +17,7 @@ var (
 	notShown = regexp.MustCompile(`_test\.go$|test/|^backend/(cli|cmd|mcp|report|notify|locale|library)/|` +
 		`^backend/service/(tools|\w+_tool\.go)|^backend/team/(tools|mail)\.go|prompts\.go$`)
 	// Of the other files in tools, only a tool's summary is for people.
-	shownOfTools = regexp.MustCompile(`/(addresses|ask_user|define|mcp_\w+|tool|toolset|web_search)\.go`)
+	shownOfTools = regexp.MustCompile(`/(addresses|ask_user|declaration|mcp_\w+|tool|toolset|web_search)\.go`)
 	// What these calls are given is no message.
 	silentCall = regexp.MustCompile(`^(panic|Debug|Info|Warn|MustCompile|Where|Or|Order|Select|Joins|Group|Having|Exec|Raw|Expr|Table|Format|` +
 		`Contains|HasPrefix|HasSuffix|Cut|CutPrefix|CutSuffix|TrimPrefix|TrimSuffix|Split|NewReplacer)$`)

@@ -153,12 +153,9 @@ func (c *core) toolkit() (toolkit, error) {
 
 // lacks says what must be set up before a tool works, without starting anything.
 func (k toolkit) lacks(name string) string {
-	if name == "web_search" && k.search.Kind == "" {
-		return "web_search needs a search service; choose one in Settings"
-	}
 	server, tool, served := strings.Cut(name, "/")
 	if !served {
-		return ""
+		return messageOf(k.settings().Lacks(name))
 	}
 	i := slices.IndexFunc(k.servers, func(each ToolServer) bool { return each.Name == server })
 	if i < 0 {
@@ -170,23 +167,28 @@ func (k toolkit) lacks(name string) string {
 	return ""
 }
 
-func (c *core) toolEnv(kit toolkit) tools.Env {
+func (k toolkit) settings() tools.Env {
 	return tools.Env{
-		Sandbox: c.sandbox, MCP: &c.mcp,
-		Search:  tools.SearchConfig{Kind: kit.search.Kind, URL: kit.search.URL, KeySecret: searchKey},
-		Servers: listOf(kit.servers, func(server ToolServer) tools.MCPServer { return server.MCPServer }),
-		Secret: func(name string) (string, error) {
-			if name != searchKey {
-				return c.secret(name)
-			}
-			if kit.search.Key != "" {
-				return kit.search.Key, nil
-			}
-			key, found, err := keyVault.Get(c.db, searchKey)
-			if err == nil && !found {
-				err = errors.New("the search service's key is not on this machine; enter it again in Settings")
-			}
-			return key, err
-		},
+		Search:  tools.SearchConfig{Kind: k.search.Kind, URL: k.search.URL, KeySecret: searchKey},
+		Servers: listOf(k.servers, func(server ToolServer) tools.MCPServer { return server.MCPServer }),
 	}
+}
+
+func (c *core) toolEnv(kit toolkit) tools.Env {
+	env := kit.settings()
+	env.Sandbox, env.MCP = c.sandbox, &c.mcp
+	env.Secret = func(name string) (string, error) {
+		if name != searchKey {
+			return c.secret(name)
+		}
+		if kit.search.Key != "" {
+			return kit.search.Key, nil
+		}
+		key, found, err := keyVault.Get(c.db, searchKey)
+		if err == nil && !found {
+			err = errors.New("the search service's key is not on this machine; enter it again in Settings")
+		}
+		return key, err
+	}
+	return env
 }

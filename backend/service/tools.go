@@ -8,24 +8,22 @@ import (
 	"errors"
 	"slices"
 	"strings"
-	"sync"
 
-	"troupe/backend/llm"
 	"troupe/backend/store"
+	"troupe/backend/tools"
 	"troupe/backend/workflow"
 )
 
-// toolsText has a section for each tool: its description, then its parameters, with * after a required one.
+// toolsText has a section for each tool, which tools.Describe reads.
 //
 //go:embed prompts/tools.md
 var toolsText string
 
 // Tool is one thing that a model can do with Troupe, from the assistant or over MCP.
 type Tool struct {
-	llm.Tool
+	tools.Declaration
 	// ReadOnly tools change nothing.
 	ReadOnly bool
-	required []string
 	run      func(*caller, workflow.Value) (string, error)
 }
 
@@ -84,7 +82,7 @@ func (s *Services) CallTool(ctx context.Context, tool Tool, arguments workflow.V
 
 func (c *caller) call(tool Tool, arguments workflow.Value) (string, error) {
 	given := workflow.MembersOf(arguments)
-	for _, name := range tool.required {
+	for _, name := range tool.Required {
 		if !slices.ContainsFunc(given, func(member workflow.Member) bool {
 			return member.Key == name && string(member.Value) != "null" && strings.TrimSpace(workflow.TextOf(member.Value)) != ""
 		}) {
@@ -95,8 +93,8 @@ func (c *caller) call(tool Tool, arguments workflow.Value) (string, error) {
 }
 
 func defineTool[Arguments any](name string, readOnly bool, run func(*caller, Arguments) (string, error)) Tool {
-	tool := describedTools()[name]
-	tool.ReadOnly = readOnly
+	_, section, _ := strings.Cut(toolsText, "## "+name+"\n")
+	tool := Tool{Declaration: tools.Describe(name, section), ReadOnly: readOnly}
 	tool.run = func(c *caller, given workflow.Value) (string, error) {
 		var arguments Arguments
 		if err := readArguments(given, &arguments); err != nil {
@@ -118,38 +116,6 @@ func readArguments(given workflow.Value, into any) error {
 		return refuse(Invalid, "The arguments do not fit: %s.", strings.TrimPrefix(err.Error(), "json: "))
 	}
 	return nil
-}
-
-var describedTools = sync.OnceValue(func() map[string]Tool {
-	described := map[string]Tool{}
-	for _, section := range strings.Split("\n"+toolsText, "\n## ")[1:] {
-		name, rest, _ := strings.Cut(section, "\n")
-		description, rest, _ := strings.Cut(rest, "```json")
-		parameters, _, _ := strings.Cut(rest, "```")
-		schema, required := schemaOf(workflow.Value(parameters))
-		described[strings.TrimSpace(name)] = Tool{
-			Tool: llm.Tool{Name: strings.TrimSpace(name), Description: strings.TrimSpace(description), Parameters: schema}, required: required,
-		}
-	}
-	return described
-})
-
-// schemaOf spells out parameters, each of which is a JSON Schema or just the name of a type.
-func schemaOf(parameters workflow.Value) (schema workflow.Value, required []string) {
-	properties := workflow.MembersOf(parameters)
-	for i, property := range properties {
-		if name, needed := strings.CutSuffix(property.Key, "*"); needed {
-			properties[i].Key, required = name, append(required, name)
-		}
-		if property.Value[0] == '"' {
-			properties[i].Value = workflow.ValueOf(map[string]workflow.Value{"type": property.Value})
-		}
-	}
-	return workflow.ValueOf(struct {
-		Type       string         `json:"type"`
-		Properties workflow.Value `json:"properties"`
-		Required   []string       `json:"required,omitempty"`
-	}{"object", workflow.ObjectOf(properties), required}), required
 }
 
 // textLines is a list of texts, which may also come as one text with an entry on each line.

@@ -40,7 +40,7 @@ func (d *desk) rewrite(id, yaml string) (string, error) {
 
 func TestEveryDescribedToolExistsAndTheFormatTeachesEveryKind(t *testing.T) {
 	all := toolbox()
-	assert.Len(t, describedTools(), len(all))
+	assert.Len(t, all, strings.Count(toolsText, "## "))
 	for _, tool := range all {
 		assert.NotEmpty(t, tool.Description)
 	}

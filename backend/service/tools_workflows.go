@@ -11,13 +11,16 @@ import (
 	"troupe/backend/nodes"
 	"troupe/backend/schedule"
 	"troupe/backend/store"
+	"troupe/backend/tools"
 	"troupe/backend/workflow"
 )
 
 //go:embed prompts/format.md
 var formatText string
 
-func (*caller) workflowFormat(struct{}) (string, error) { return formatText, nil }
+func (*caller) workflowFormat(struct{}) (string, error) {
+	return strings.Replace(formatText, "EXTRA_TOOLS", strings.Join(tools.Extras(), ", "), 1), nil
+}
 
 func (c *caller) getWorkflow(given struct{ WorkflowID string }) (string, error) {
 	if given.WorkflowID == "" {

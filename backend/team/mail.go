@@ -89,7 +89,7 @@ func Mailbox(post Post, name string) func() ([]agent.Entry, error) {
 // SendTool lets an agent write to the others. board gives the team as it is at the time.
 func SendTool(post Post, from string, board func() (*Board, error)) tools.Tool {
 	type arguments struct{ To, Text string }
-	return define("send_message", "to text", "", func(ctx context.Context, key string, args arguments) (string, error) {
+	return define("send_message", func(ctx context.Context, key string, args arguments) (string, error) {
 		now, err := board()
 		if err == nil {
 			err = ctx.Err()

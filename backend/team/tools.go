@@ -3,13 +3,9 @@ package team
 import (
 	"context"
 	"embed"
-	"encoding/json"
-	"fmt"
 	"strings"
 
-	"troupe/backend/llm"
 	"troupe/backend/tools"
-	"troupe/backend/workflow"
 )
 
 //go:embed prompts/*.md
@@ -20,23 +16,13 @@ func prompt(name string) string {
 	return strings.TrimSpace(string(text))
 }
 
-// define makes a tool. Its parameters are texts, but for lists, which end in [], and flags, which end in ?.
-func define[A any](name, required, optional string, run func(ctx context.Context, key string, args A) (string, error)) tools.Tool {
-	var properties []workflow.Member
-	for parameter := range strings.FieldsSeq(required + " " + optional) {
-		schema := `{"type":"string"}`
-		if strings.HasSuffix(parameter, "[]") {
-			schema = `{"type":"array","items":{"type":"string"}}`
-		} else if strings.HasSuffix(parameter, "?") {
-			schema = `{"type":"boolean"}`
-		}
-		properties = append(properties, workflow.Member{Key: strings.TrimRight(parameter, "[]?"), Value: workflow.Value(schema)})
-	}
-	parameters := workflow.ValueOf(map[string]any{"type": "object", "properties": workflow.ObjectOf(properties), "required": strings.Fields(required)})
-	return tools.Tool{Tool: llm.Tool{Name: name, Description: prompt(name), Parameters: parameters}, Keyed: true, Run: func(ctx context.Context, call tools.Call) (tools.Result, error) {
+// define makes the tool that prompts/NAME.md describes.
+func define[A any](name string, run func(ctx context.Context, key string, args A) (string, error), without ...string) tools.Tool {
+	described := tools.Describe(name, prompt(name), without...)
+	return tools.Tool{Tool: described.Tool, Keyed: true, Run: func(ctx context.Context, call tools.Call) (tools.Result, error) {
 		var arguments A
-		if err := json.Unmarshal(call.Arguments, &arguments); err != nil {
-			return tools.Result{}, fmt.Errorf("the arguments do not fit the tool's parameters: %w", err)
+		if err := described.Read(call.Arguments, &arguments); err != nil {
+			return tools.Result{}, err
 		}
 		text, err := run(ctx, call.Key, arguments)
 		if err != nil {
@@ -48,15 +34,15 @@ func define[A any](name, required, optional string, run func(ctx context.Context
 
 // Tools are those by which the captain runs the team.
 func (t *Team) Tools() []tools.Tool {
-	taskOptions := "title assignee dependsOn[] reviewer criteria[] keepContext?"
-	if t.Rules.mayCheck() {
-		taskOptions += " checks[]"
+	var barred []string
+	if !t.Rules.mayCheck() {
+		barred = []string{"checks"}
 	}
 	return []tools.Tool{
-		define("add_member", "name", "role persona model effort fork?", edit(t, "Added.", t.addMember)),
-		define("create_task", "id instructions", taskOptions, edit(t, "Created.", t.createTask)),
-		define("reassign_task", "id assignee", "", edit(t, "Reassigned.", t.reassignTask)),
-		define("cancel_task", "id", "", edit(t, "Cancelled.", t.cancelTask)),
+		define("add_member", edit(t, "Added.", t.addMember)),
+		define("create_task", edit(t, "Created.", t.createTask), barred...),
+		define("reassign_task", edit(t, "Reassigned.", t.reassignTask)),
+		define("cancel_task", edit(t, "Cancelled.", t.cancelTask)),
 		SendTool(t.Post, Captain, func() (*Board, error) { return t.Board, nil }),
 	}
 }

@@ -9,18 +9,14 @@ import (
 	"troupe/backend/workflow"
 )
 
-var editFileTool = builtin{name: "edit_file", build: editFile, in: workflow.Preset.Writes}
+var editFileTool = builtin{name: "edit_file", run: decoded(editFile), in: workflow.Preset.Writes}
 
-func editFile(t *toolset) Tool {
-	type arguments struct{ Path, Old, New string }
-	parameters := []parameter{required("path"), required("old"), required("new")}
-	return define(false, parameters, func(_ context.Context, args arguments, _ Call) (Result, error) {
-		diff, err := t.change(args.Path, false, func(content string) (string, error) { return replaceOnce(content, args.Old, args.New) })
-		if err != nil {
-			return Result{}, err
-		}
-		return Result{Text: "Edited.", Diff: diff}, nil
-	})
+func editFile(_ context.Context, t *toolset, args struct{ Path, Old, New string }, _ Call) (Result, error) {
+	diff, err := t.change(args.Path, false, func(content string) (string, error) { return replaceOnce(content, args.Old, args.New) })
+	if err != nil {
+		return Result{}, err
+	}
+	return Result{Text: "Edited.", Diff: diff}, nil
 }
 
 // replaceOnce matches whatever the line ends are, writes those of the place it changes, and keeps every other byte.

@@ -21,35 +21,34 @@ import (
 	"golang.org/x/net/html/charset"
 )
 
-var fetchURLTool = builtin{name: "fetch_url", build: fetchURL, summary: "Reads a web page as Markdown."}
+var fetchURLTool = builtin{name: "fetch_url", run: decoded(fetchURL), readOnly: true, summary: "Reads a web page as Markdown."}
 
 const (
 	webTimeout   = time.Minute
 	webPageBytes = 20_000
 )
 
-func fetchURL(t *toolset) Tool {
-	type arguments struct {
-		URL    string
-		Offset int
-	}
+type fetchURLArguments struct {
+	URL    string
+	Offset int
+}
+
+func fetchURL(ctx context.Context, t *toolset, args fetchURLArguments, _ Call) (Result, error) {
 	client := &http.Client{Timeout: webTimeout}
 	if !t.role.LocalAddresses {
 		client.Transport = guardedTransport{func(address netip.AddrPort) bool { return isPublic(address.Addr()) }}
 	}
-	return define(true, []parameter{required("url"), optional("offset", "integer")}, func(ctx context.Context, args arguments, _ Call) (Result, error) {
-		result, err := t.fetch(ctx, client, strings.TrimSpace(args.URL))
-		if err != nil {
-			return Result{}, err
-		}
-		start := min(max(args.Offset, 0), len(result.Text))
-		text := firstBytes(result.Text[start:], webPageBytes)
-		if end := start + len(text); end < len(result.Text) {
-			text += fmt.Sprintf("\n[more: offset=%d, of %d]", end, len(result.Text))
-		}
-		result.Text = cmp.Or(text, "[no text]")
-		return result, nil
-	})
+	result, err := t.fetch(ctx, client, strings.TrimSpace(args.URL))
+	if err != nil {
+		return Result{}, err
+	}
+	start := min(max(args.Offset, 0), len(result.Text))
+	text := firstBytes(result.Text[start:], webPageBytes)
+	if end := start + len(text); end < len(result.Text) {
+		text += fmt.Sprintf("\n[more: offset=%d, of %d]", end, len(result.Text))
+	}
+	result.Text = cmp.Or(text, "[no text]")
+	return result, nil
 }
 
 func (t *toolset) fetch(ctx context.Context, client *http.Client, address string) (Result, error) {

@@ -13,7 +13,7 @@ import (
 	"strings"
 )
 
-var readFileTool = builtin{name: "read_file", build: readFile, in: reads}
+var readFileTool = builtin{name: "read_file", run: decoded(readFile), readOnly: true, in: reads}
 
 const (
 	pageLines   = 2000
@@ -23,24 +23,22 @@ const (
 // page is a place in a text. Offset is a line, from 1; Column is a count of bytes to skip in it.
 type page struct{ Offset, Limit, Column int }
 
-func readFile(t *toolset) Tool {
-	type arguments struct {
-		Path string
-		page
-	}
-	parameters := []parameter{required("path"), optional("offset", "integer"), optional("limit", "integer"), optional("column", "integer")}
-	return define(true, parameters, func(ctx context.Context, args arguments, _ Call) (Result, error) {
-		if id, ok := strings.CutPrefix(args.Path, outputPrefix); ok {
-			file, err := os.OpenInRoot(t.OutputDir, id)
-			if err != nil {
-				return Result{}, explain(args.Path, err)
-			}
-			defer file.Close()
-			return args.read(ctx, file)
+type readFileArguments struct {
+	Path string
+	page
+}
+
+func readFile(ctx context.Context, t *toolset, args readFileArguments, _ Call) (Result, error) {
+	if id, ok := strings.CutPrefix(args.Path, outputPrefix); ok {
+		file, err := os.OpenInRoot(t.OutputDir, id)
+		if err != nil {
+			return Result{}, explain(args.Path, err)
 		}
-		result, err := t.read(ctx, args.Path, args.page)
-		return result, explain(args.Path, err)
-	})
+		defer file.Close()
+		return args.read(ctx, file)
+	}
+	result, err := t.read(ctx, args.Path, args.page)
+	return result, explain(args.Path, err)
 }
 
 func (t *toolset) read(ctx context.Context, name string, at page) (Result, error) {

@@ -17,32 +17,28 @@ import (
 	"troupe/backend/sandbox"
 )
 
-var searchTool = builtin{name: "search", build: search, in: reads}
+var searchTool = builtin{name: "search", run: decoded(search), readOnly: true, in: reads}
 
 const maxHits = 200
 
-func search(t *toolset) Tool {
-	type arguments struct{ Pattern, Path string }
-	parameters := []parameter{required("pattern"), optional("path", "string")}
-	return define(true, parameters, func(ctx context.Context, args arguments, _ Call) (Result, error) {
-		pattern, err := compileLinePattern(args.Pattern)
-		if err != nil {
-			return Result{}, fmt.Errorf("%w; put \\ before a character that is meant as it is", err)
+func search(ctx context.Context, t *toolset, args struct{ Pattern, Path string }, _ Call) (Result, error) {
+	pattern, err := compileLinePattern(args.Pattern)
+	if err != nil {
+		return Result{}, fmt.Errorf("%w; put \\ before a character that is meant as it is", err)
+	}
+	hits, err := t.find(ctx, args.Path, pattern)
+	if err != nil {
+		return Result{}, err
+	}
+	var text strings.Builder
+	for i, hit := range hits {
+		if i == maxHits || text.Len() > pageBytes {
+			text.WriteString("[more: narrow the pattern or the path]")
+			break
 		}
-		hits, err := t.find(ctx, args.Path, pattern)
-		if err != nil {
-			return Result{}, err
-		}
-		var text strings.Builder
-		for i, hit := range hits {
-			if i == maxHits || text.Len() > pageBytes {
-				text.WriteString("[more: narrow the pattern or the path]")
-				break
-			}
-			text.WriteString(hit + "\n")
-		}
-		return Result{Text: cmp.Or(text.String(), "Nothing matches.")}, ctx.Err()
-	})
+		text.WriteString(hit + "\n")
+	}
+	return Result{Text: cmp.Or(text.String(), "Nothing matches.")}, ctx.Err()
 }
 
 func (t *toolset) find(ctx context.Context, place string, pattern *linePattern) ([]string, error) {

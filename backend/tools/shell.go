@@ -11,7 +11,7 @@ import (
 	"troupe/backend/workflow"
 )
 
-var shellTool = builtin{name: "shell", build: shell, in: workflow.Preset.RunsCommands}
+var shellTool = builtin{name: "shell", run: decoded(shell), in: workflow.Preset.RunsCommands}
 
 const (
 	defaultCommandSeconds = 600
@@ -19,44 +19,42 @@ const (
 	progressInterval      = 200 * time.Millisecond
 )
 
-func shell(t *toolset) Tool {
-	type arguments struct {
-		Command string
-		Seconds int
-	}
-	parameters := []parameter{required("command"), optional("seconds", "integer")}
-	return define(false, parameters, func(ctx context.Context, args arguments, call Call) (Result, error) {
-		seconds := cmp.Or(min(max(args.Seconds, 0), maxCommandSeconds), defaultCommandSeconds)
-		limited, cancel := context.WithTimeout(ctx, time.Duration(seconds)*time.Second)
-		defer cancel()
-		command := sandbox.Shell(args.Command, sandbox.Policy{
-			Workspace: t.Workspace, ReadOnly: !t.role.Tools.Writes(),
-			Network: t.role.Network, SecretFiles: t.role.SecretFiles, Consented: t.Consented,
-		})
-		out := &output{folder: t.OutputDir}
-		masked := t.Mask.Writer(out)
-		command.Stdout, command.Stderr = masked, masked
-		stop := showProgress(out, call.Progress)
-		exit, err := t.Sandbox.Run(limited, command)
-		stop()
-		masked.Flush()
-		text := out.finish()
-		switch {
-		case err != nil && (ctx.Err() != nil || limited.Err() == nil):
-			return Result{}, err
-		case err != nil:
-			exit.Notes = append(exit.Notes, fmt.Sprintf("ended after %d seconds; the argument `seconds` allows more", seconds))
-		case exit.Code != 0 || text == "":
-			exit.Notes = append([]string{fmt.Sprint("exit code ", exit.Code)}, exit.Notes...)
-		}
-		for _, note := range exit.Notes[:min(len(exit.Notes), 20)] {
-			if text != "" && !strings.HasSuffix(text, "\n") {
-				text += "\n"
-			}
-			text += "[" + firstBytes(note, 1000) + "]"
-		}
-		return Result{Text: text}, nil
+type shellArguments struct {
+	Command string
+	Seconds int
+}
+
+func shell(ctx context.Context, t *toolset, args shellArguments, call Call) (Result, error) {
+	seconds := cmp.Or(min(max(args.Seconds, 0), maxCommandSeconds), defaultCommandSeconds)
+	limited, cancel := context.WithTimeout(ctx, time.Duration(seconds)*time.Second)
+	defer cancel()
+	command := sandbox.Shell(args.Command, sandbox.Policy{
+		Workspace: t.Workspace, ReadOnly: !t.role.Tools.Writes(),
+		Network: t.role.Network, SecretFiles: t.role.SecretFiles, Consented: t.Consented,
 	})
+	out := &output{folder: t.OutputDir}
+	masked := t.Mask.Writer(out)
+	command.Stdout, command.Stderr = masked, masked
+	stop := showProgress(out, call.Progress)
+	exit, err := t.Sandbox.Run(limited, command)
+	stop()
+	masked.Flush()
+	text := out.finish()
+	switch {
+	case err != nil && (ctx.Err() != nil || limited.Err() == nil):
+		return Result{}, err
+	case err != nil:
+		exit.Notes = append(exit.Notes, fmt.Sprintf("ended after %d seconds; the argument `seconds` allows more", seconds))
+	case exit.Code != 0 || text == "":
+		exit.Notes = append([]string{fmt.Sprint("exit code ", exit.Code)}, exit.Notes...)
+	}
+	for _, note := range exit.Notes[:min(len(exit.Notes), 20)] {
+		if text != "" && !strings.HasSuffix(text, "\n") {
+			text += "\n"
+		}
+		text += "[" + firstBytes(note, 1000) + "]"
+	}
+	return Result{Text: text}, nil
 }
 
 // showProgress never calls show after stop has returned.

@@ -31,10 +31,12 @@ type Env struct {
 	Secret func(name string) (string, error)
 }
 
-// builtin is a tool of Troupe's own. NAME.md describes it to models.
+// builtin is a tool of Troupe's own. NAME.md describes it and its parameters to models.
 type builtin struct {
-	name  string
-	build func(*toolset) Tool
+	name string
+	run  runner
+	// readOnly is set if it changes nothing.
+	readOnly bool
 	// in tells which presets have the tool. Without it the tool is an extra, which a role must list.
 	in func(workflow.Preset) bool
 	// summary describes an extra to people.
@@ -55,6 +57,21 @@ var builtins = []builtin{
 	fetchURLTool,
 	webSearchTool,
 	askUserTool,
+}
+
+type runner func(context.Context, *toolset, Declaration, Call) (Result, error)
+
+// decoded has a tool's arguments checked, and read into an A, before it runs.
+func decoded[A any](run func(context.Context, *toolset, A, Call) (Result, error)) runner {
+	return func(ctx context.Context, t *toolset, described Declaration, call Call) (Result, error) {
+		var arguments A
+		if err := described.Read(call.Arguments, &arguments); err != nil {
+			return Result{}, err
+		}
+		result, err := run(ctx, t, arguments, call)
+		result.Text = strings.ToValidUTF8(result.Text, "?")
+		return result, err
+	}
 }
 
 func reads(preset workflow.Preset) bool { return preset != workflow.NoTools }
@@ -92,6 +109,24 @@ func builtinNamed(name string) builtin {
 	return builtin{}
 }
 
+// Lacks says what must be set up before an extra tool works. It reads no secret.
+func (env Env) Lacks(name string) error {
+	env.Secret = func(string) (string, error) { return "", nil }
+	return builtinNamed(name).check(env)
+}
+
+func (b builtin) check(env Env) error {
+	if b.ready == nil {
+		return nil
+	}
+	return b.ready(env)
+}
+
+func (b builtin) description() Declaration {
+	markdown, _ := descriptions.ReadFile(b.name + ".md")
+	return Describe(b.name, string(markdown))
+}
+
 func (b builtin) isFor(role workflow.Role) bool {
 	if b.in == nil {
 		return slices.Contains(role.ExtraTools, b.name)
@@ -109,15 +144,14 @@ func For(ctx context.Context, role workflow.Role, env Env) ([]Tool, error) {
 		if !builtin.isFor(role) {
 			continue
 		}
-		if builtin.ready != nil {
-			if err := builtin.ready(env); err != nil {
-				return nil, err
-			}
+		if err := builtin.check(env); err != nil {
+			return nil, err
 		}
-		tool := builtin.build(set)
-		description, _ := descriptions.ReadFile(builtin.name + ".md")
-		tool.Name, tool.Description, tool.InWorkspace = builtin.name, strings.TrimSpace(string(description)), builtin.in != nil
-		tools = append(tools, set.seen.follow(tool))
+		described := builtin.description()
+		tools = append(tools, set.seen.follow(Tool{
+			Tool: described.Tool, ReadOnly: builtin.readOnly, InWorkspace: builtin.in != nil,
+			Run: func(ctx context.Context, call Call) (Result, error) { return builtin.run(ctx, set, described, call) },
+		}))
 	}
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(role.ExtraTools))) {
 		if slices.Contains(Extras(), name) {

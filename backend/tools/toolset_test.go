@@ -144,10 +144,16 @@ func TestInstructionsComeFromAgentsMD(t *testing.T) {
 	assert.Equal(t, strings.Repeat("é", maxInstructionBytes/2)+"\n[AGENTS.md goes on]", Instructions(f.env.Workspace))
 }
 
+func TestShortParametersAreSpeltOut(t *testing.T) {
+	described := Describe("plan", "Plans.\n```json\n"+`{"id*": "string", "size": {"enum": [1]}, "tags": ["string"], "steps": [{"do*": "boolean"}], "hidden*": "string"}`+"\n```\n", "hidden")
+	assert.Equal(t, "Plans.", described.Description)
+	assert.Equal(t, `{"type":"object","properties":{"id":{"type":"string"},"size":{"enum":[1]},"tags":{"type":"array","items":{"type":"string"}},`+
+		`"steps":{"type":"array","items":{"type":"object","properties":{"do":{"type":"boolean"}},"required":["do"]}}},"required":["id"]}`, string(described.Parameters))
+}
+
 func TestEveryToolIsDescribed(t *testing.T) {
 	for _, tool := range builtins {
-		description, _ := descriptions.ReadFile(tool.name + ".md")
-		assert.NotEmpty(t, description, tool.name)
+		assert.NotEmpty(t, tool.description().Description, tool.name)
 		if tool.in == nil {
 			assert.NotEmpty(t, tool.summary, tool.name)
 		}

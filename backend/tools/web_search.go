@@ -17,7 +17,7 @@ import (
 )
 
 var webSearchTool = builtin{
-	name: "web_search", build: webSearch,
+	name: "web_search", run: decoded(webSearch), readOnly: true,
 	summary: "Searches the web through the service chosen in Settings.",
 	ready: func(env Env) error {
 		_, err := env.searchKey()
@@ -37,12 +37,9 @@ type SearchConfig struct {
 	KeySecret string `json:"keySecret,omitempty"`
 }
 
-func webSearch(t *toolset) Tool {
-	type arguments struct{ Query string }
-	return define(true, []parameter{required("query")}, func(ctx context.Context, args arguments, _ Call) (Result, error) {
-		text, err := t.WebSearch(ctx, args.Query)
-		return Result{Text: text}, err
-	})
+func webSearch(ctx context.Context, t *toolset, args struct{ Query string }, _ Call) (Result, error) {
+	text, err := t.WebSearch(ctx, args.Query)
+	return Result{Text: text}, err
 }
 
 // searchKey also tells whether search is set up.
