@@ -86,7 +86,7 @@ func (s *Store) reap(run *Run) (ownerless bool, err error) {
 	}
 	defer func() { _ = lock.Unlock() }()
 	return true, s.write(func(tx *gorm.DB) error {
-		marked := tx.Model(run).Where("status = ?", workflow.Running).Updates(Run{Status: workflow.Interrupted, EndedAt: new(time.Now().UTC())})
+		marked := tx.Model(&Run{}).Where("number = ? AND status = ?", run.Number, workflow.Running).Updates(Run{Status: workflow.Interrupted, EndedAt: new(time.Now().UTC())})
 		if marked.RowsAffected == 0 {
 			return marked.Error
 		}

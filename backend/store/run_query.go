@@ -21,19 +21,27 @@ type RunFilter struct {
 // Run finds a run by its id.
 func (s *Store) Run(id string) (*Run, error) {
 	var run Run
-	if err := s.reader.Take(&run, "id = ?", id).Error; err != nil || run.Status != workflow.Running {
+	if err := s.reader.Take(&run, "id = ?", id).Error; err != nil {
 		return &run, err
 	}
-	reaped, err := s.reap(&run)
-	if !reaped {
-		return &run, err
+	return &run, s.refreshIfOwnerless(&run)
+}
+
+// refreshIfOwnerless reads a run again that was read as running and has no owner: it has died, or it has just ended.
+func (s *Store) refreshIfOwnerless(run *Run) error {
+	if run.Status != workflow.Running {
+		return nil
 	}
-	if err != nil {
-		// A full disk must not hide what became of the run.
+	ownerless, err := s.reap(run)
+	if !ownerless {
+		return err
+	}
+	unwritten := err != nil
+	// A full disk must not hide what became of the run.
+	if err = s.reader.Take(run).Error; unwritten && run.Status == workflow.Running {
 		run.Status = workflow.Interrupted
-		return &run, nil
 	}
-	return &run, s.reader.Take(&run).Error
+	return err
 }
 
 // Runs lists runs, newest first.
@@ -55,13 +63,7 @@ func (s *Store) Runs(filter RunFilter) (runs []Run, err error) {
 
 func (s *Store) markOwnerless(runs []Run) {
 	for i := range runs {
-		if runs[i].Status != workflow.Running {
-			continue
-		}
-		// Reap leaves a run as it was if the disk is full.
-		if ownerless, unwritten := s.reap(&runs[i]); ownerless && unwritten != nil {
-			runs[i].Status = workflow.Interrupted
-		}
+		_ = s.refreshIfOwnerless(&runs[i]) // One that has been deleted meanwhile is listed as it was read.
 	}
 }
 
