@@ -16,7 +16,7 @@ func TestRunsAreFoundByTheirWordsAndFacts(t *testing.T) {
 	echo := d.add("Echo", `inputs: {topic: {}}
 		nodes: [{id: a, kind: code, code: "if (inputs.topic == 'bad') throw new Error('It broke'); return 'heard ' + inputs.topic.length"}]`)
 	names := map[string]string{}
-	for name, topic := range map[string]string{"tides": `Été "Tides" C:\sea 潮汐`, "share": "100%", "broken": "bad", "huge": strings.Repeat("z", 70_000)} {
+	for name, topic := range map[string]string{"tides": `Été "Tides" C:\sea 潮汐 МакДональд`, "share": "100%", "broken": "bad", "huge": strings.Repeat("z", 70_000)} {
 		names[d.finish(must(d.Runs.Start(StartRequest{Workflow: echo, Inputs: map[string]string{"topic": topic}, Accept: true}))).ID] = name
 	}
 	trial := &store.Run{Workflow: "Other", Title: "Mend the login", Trigger: store.TrialTrigger}
@@ -30,6 +30,7 @@ func TestRunsAreFoundByTheirWordsAndFacts(t *testing.T) {
 		{Text: "éTÉ 潮"}:                        "tides",
 		{Text: `"tides" c:\sea`}:               "tides",
 		{Text: "été", Status: workflow.Failed}: "",
+		{Text: "макдональд"}:                   "tides",
 		{Text: "%"}:                            "share",
 		{Text: "é*"}:                           "",
 		{Text: "t_des"}:                        "",

@@ -2,11 +2,13 @@ package store
 
 import (
 	"database/sql"
-	"slices"
+	"database/sql/driver"
 	"strings"
 	"time"
 	"unicode"
 	"unicode/utf8"
+
+	"modernc.org/sqlite"
 
 	"troupe/backend/workflow"
 )
@@ -39,12 +41,8 @@ func (s *Store) FindRuns(search RunSearch) ([]int, error) {
 		query = query.Where("started_at < ?", search.Until.UTC())
 	}
 	for _, word := range search.Words {
-		either := s.reader
-		for _, spelling := range spellingsOf(word) {
-			quoted := workflow.ValueOf(spelling)
-			either = either.Or(holdsWord, containing(spelling), blobMark, len(blobMark)+blobNameSize+1, containing(string(quoted[1:len(quoted)-1])))
-		}
-		query = query.Where(either)
+		quoted := workflow.ValueOf(word)
+		query = query.Where(holdsWord, word, blobMark, len(blobMark)+blobNameSize+1, string(quoted[1:len(quoted)-1]))
 	}
 	numbers := []int{}
 	err := eachRow(query.Select("number").Order("number DESC"), func(rows *sql.Rows) error {
@@ -54,25 +52,38 @@ func (s *Store) FindRuns(search RunSearch) ([]int, error) {
 	return numbers, err
 }
 
-var likeSigns = strings.NewReplacer(`\`, `\\`, "%", `\%`, "_", `\_`)
-
-func containing(text string) string { return "%" + likeSigns.Replace(text) + "%" }
-
-const holdsWord = `(id || ' ' || workflow || ' ' || title || ' ' || ifnull(failure ->> 'message', '')) LIKE ? ESCAPE '\' OR EXISTS (
+const holdsWord = `holds(id || ' ' || workflow || ' ' || title || ' ' || ifnull(failure ->> 'message', ''), ?) OR EXISTS (
 	SELECT 1 FROM run_values WHERE run = number AND name IN ('inputs', 'output')
-	AND iif(unicode(value) = unicode(?), substr(value, ?), value) LIKE ? ESCAPE '\')`
+	AND holds(iif(unicode(value) = unicode(?), substr(value, ?), value), ?))`
 
-// spellingsOf makes up for LIKE, which knows the cases of ASCII only: été is also looked for as Été and ÉTÉ.
-func spellingsOf(word string) []string {
-	if !strings.ContainsFunc(word, func(r rune) bool { return r > unicode.MaxASCII && unicode.SimpleFold(r) != r }) {
-		return []string{word}
+// SQLite's own LIKE knows the cases of ASCII only.
+func init() {
+	sqlite.MustRegisterFunction("holds", &sqlite.FunctionImpl{
+		NArgs: 2, Deterministic: true, VolatileArgs: true,
+		Scalar: func(_ *sqlite.FunctionContext, arguments []driver.Value) (driver.Value, error) {
+			text, _ := arguments[0].(string)
+			word, _ := arguments[1].(string)
+			return holdsInAnyCase(text, word), nil
+		},
+	})
+}
+
+func holdsInAnyCase(text, word string) bool {
+	first, _ := utf8.DecodeRuneInString(word)
+	for letter := first; ; {
+		for rest := text; ; rest = rest[1:] {
+			at := strings.IndexRune(rest, letter)
+			if at < 0 || len(rest)-at < len(word) {
+				break
+			}
+			if rest = rest[at:]; strings.EqualFold(rest[:len(word)], word) {
+				return true
+			}
+		}
+		if letter = unicode.SimpleFold(letter); letter == first {
+			return false
+		}
 	}
-	lower := strings.ToLower(word)
-	first := max(0, strings.IndexFunc(lower, unicode.IsLetter))
-	letter, size := utf8.DecodeRuneInString(lower[first:])
-	spellings := []string{word, lower, strings.ToUpper(word), lower[:first] + string(unicode.ToTitle(letter)) + lower[first+size:]}
-	slices.Sort(spellings)
-	return slices.Compact(spellings)
 }
 
 // RunsNumbered reads those of these runs that are still there, newest first.
