@@ -81,6 +81,7 @@ func runBubblewrap(ctx context.Context, p *plan) error {
 	}
 	process := Tethered(ctx, "bwrap", args...)
 	process.Env, process.ExtraFiles = []string{}, files.open
+	process.leavesNoChild = true // They all end with its namespace.
 	return p.supervise(process)
 }
 

@@ -7,11 +7,16 @@ import (
 	"time"
 )
 
+// A child that outlives a process may hold its output open, so that is given up this long after the exit.
+const heldOutputPatience = 2 * time.Second
+
 // Process is an unconfined child that ends, with its own children, when its context ends, when it
 // exits, or when Troupe dies in any way. Set the Cmd's fields, but start it only with Start or Run.
 type Process struct {
 	*exec.Cmd
 	tether tether
+	// leavesNoChild lets its output be read to the end, however long that takes.
+	leavesNoChild bool
 }
 
 // Tethered finds the program with LookPath. The child gets Troupe's environment, with that same PATH.
@@ -29,7 +34,9 @@ func (p *Process) Start() error {
 		return p.Err
 	}
 	p.Cancel = p.Kill
-	p.WaitDelay = 2 * time.Second
+	if !p.leavesNoChild {
+		p.WaitDelay = heldOutputPatience
+	}
 	return p.start()
 }
 

@@ -167,5 +167,6 @@ func runOnHost(ctx context.Context, p *plan, wrap func(temp string, argv []strin
 	argv := wrap(temp, p.argv(script))
 	process := Tethered(ctx, argv[0], argv[1:]...)
 	process.Dir, process.Env = p.Workspace, Environ(p.environment(temp))
+	process.leavesNoChild = p.Plumbing
 	return p.supervise(process)
 }

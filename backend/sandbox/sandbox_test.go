@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -78,6 +79,27 @@ func TestACommandHasInputOutputAndAnExitCode(t *testing.T) {
 	output, exit := f.run(command)
 	assert.Equal(t, "in two words\n", output)
 	assert.Equal(t, Exit{Code: 7}, exit)
+}
+
+// lateWriter takes nothing until well after its command has exited, as on a machine that has stalled.
+type lateWriter struct{ bytes int }
+
+func (w *lateWriter) Write(data []byte) (int, error) {
+	if w.bytes == 0 {
+		time.Sleep(heldOutputPatience + time.Second)
+	}
+	w.bytes += len(data)
+	return len(data), nil
+}
+
+func TestOutputThatIsReadLateIsStillWhole(t *testing.T) {
+	f := newFixture(t)
+	var output lateWriter
+	command := Shell("printf a; sleep 0.1; printf bc", f.Policy)
+	command.Stdout, command.Plumbing = &output, runtime.GOOS != "linux"
+	_, err := f.Run(t.Context(), command)
+	require.NoError(t, err)
+	assert.Equal(t, 3, output.bytes)
 }
 
 func TestBadCommandsAreRefusedByName(t *testing.T) {
