@@ -13,6 +13,7 @@ import { Elements, type FlowNode } from './board/elements'
 import { arrange } from './graph/arrange'
 import { indexOf, loopsAround } from './graph/nodes'
 import type { Document } from './graph/types'
+import { isNote } from './kinds'
 import { Camera } from './watching/Camera'
 import { AssuranceFeed, GraphFeed } from './watching/Feeds'
 import { locate, type Rounds, type Sheet, stepPath } from './watching/paths'
@@ -144,7 +145,8 @@ function SheetCanvas({ run, sheet, defaultModel, selectedId, picked, onPick, onO
 
   const select = (changes: NodeChangeset<FlowNode>) => {
     const id = changes.getByType('select').find((change) => change.selected)?.id
-    if (id && indexOf(nodes).get(id)?.node.kind !== 'note') onSelect(pathOf(id))
+    const node = indexOf(nodes).get(id ?? '')?.node
+    if (node && !isNote(node)) onSelect(pathOf(node.id))
   }
   return (
     <WatchContext value={watch}>

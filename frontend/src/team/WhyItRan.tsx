@@ -1,7 +1,7 @@
 import type { service } from '@/api'
 import { said, t } from '@/i18n'
 import { useStep } from '@/runs/queries'
-import { formatList } from '@/ui/format'
+import { formatList } from '@/ui'
 import { teamOfTask, useTeam } from './queries'
 
 interface Props {

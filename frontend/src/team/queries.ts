@@ -1,5 +1,6 @@
 import { useQuery } from '@tanstack/react-query'
-import { type service, Teams, type workflow } from '@/api'
+import { type service, Teams } from '@/api'
+import type { Node } from '@/canvas/graph/types'
 
 export const useTeam = (run: string, path: string, enabled = true) =>
   useQuery({
@@ -27,7 +28,7 @@ export const teamsDownTo = (path: string, outermost: string): string[] =>
   path.length <= outermost.length ? [path] : [...teamsDownTo(teamOfTask(path), outermost), path]
 
 /** A conversation's team, which has no goal of its own, is all that its run holds: that run opens within it. */
-export function openingPlace({ nodes }: { nodes?: Pick<workflow.Node, 'id' | 'kind' | 'prompt'>[] }) {
+export function openingPlace({ nodes }: { nodes?: Pick<Node, 'id' | 'kind' | 'prompt'>[] }) {
   const first = nodes?.[0]
   return first?.kind === 'team' && !first.prompt ? `${first.id}/` : ''
 }

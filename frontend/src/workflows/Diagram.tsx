@@ -1,4 +1,4 @@
-import type { workflow } from '@/api'
+import type { Node } from '@/canvas/graph/types'
 import { kindOf } from '@/canvas/kinds'
 import { roleLabel, t } from '@/i18n'
 import { cn } from '@/ui'
@@ -22,17 +22,16 @@ function pathOf(from: Spot, to: Spot): string {
 }
 
 /** A placeholder has no value until a run. */
-const titleOf = ({ title = '', kind }: workflow.Node) =>
-  title.replace(/[:：]? ?\{\{.*?\}\}/g, '') || kindOf(kind).label()
+const titleOf = ({ title = '', kind }: Node) => title.replace(/[:：]? ?\{\{.*?\}\}/g, '') || kindOf(kind).label()
 
-function castOf({ role, review, kind }: workflow.Node): string {
+function castOf({ role, review, kind }: Node): string {
   if (!role) return kindOf(kind).label()
   if (!review?.role) return roleLabel(role)
   return t('{{role}}, reviewed by {{reviewer}}', { role: roleLabel(role), reviewer: roleLabel(review.role) })
 }
 
 /** A template's steps from top to bottom, each with its title and who does it. */
-export function Diagram({ nodes }: { nodes: workflow.Node[] }) {
+export function Diagram({ nodes }: { nodes: Node[] }) {
   const { spots, wires, depths } = shapeOf(nodes)
   return (
     <div className="relative m-auto shrink-0" style={{ width, height: (depths - 1) * row.pitch + row.height }}>

@@ -1,4 +1,4 @@
-import type { workflow } from '@/api'
+import type { Node } from '@/canvas/graph/types'
 import { kindOf } from '@/canvas/kinds'
 import { cn } from '@/ui'
 import { hasAgents, shapeOf, type Spot } from './shape'
@@ -9,7 +9,7 @@ const pitch = { x: 34, y: 24 }
 const mostDepths = 10
 
 /** A template's shape in miniature. */
-export function Sketch({ nodes, className }: { nodes: workflow.Node[]; className?: string }) {
+export function Sketch({ nodes, className }: { nodes: Node[]; className?: string }) {
   const { spots, wires, depths } = shapeOf(nodes)
   const x = ({ depth }: Spot) => (depth - (depths - 1) / 2) * pitch.x
   const y = ({ across }: Spot) => across * pitch.y

@@ -10,6 +10,7 @@ import {
 } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { service, workflow } from '@/api'
+import { kindOf } from '@/canvas/kinds'
 import { t } from '@/i18n'
 import { cn } from '@/ui'
 import { FixButton } from './FixButton'
@@ -34,7 +35,7 @@ interface Props {
 
 /** What a template needs, with the way to set up what is missing, and what a run of it gives. */
 export function TemplateFacts({ document: { inputs = [], nodes, isolation }, needs, onLeave }: Props) {
-  const outputs = nodes.filter(({ kind }) => kind === 'output')
+  const outputs = nodes.filter(({ kind }) => kindOf(kind).givesResult)
   // The other outputs end the runs that have nothing to give.
   const result = outputs.find(({ file }) => file) ?? outputs[0]
   return (

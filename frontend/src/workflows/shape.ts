@@ -1,7 +1,9 @@
-import type { workflow } from '@/api'
+import type { Node } from '@/canvas/graph/types'
+import { sourceOf } from '@/canvas/graph/wires'
+import { callsModels, isNote } from '@/canvas/kinds'
 
 export interface Spot {
-  node: workflow.Node
+  node: Node
   /** How many nodes lie before it, on its longest way from the start. */
   depth: number
   /** Its place among the `abreast` nodes of its depth, with 0 in the middle. */
@@ -9,15 +11,14 @@ export interface Spot {
   abreast: number
 }
 
-const sourcesOf = (node: workflow.Node) => node.dependsOn?.map((dependency) => dependency.split('.')[0] ?? '') ?? []
+const sourcesOf = (node: Node) => node.dependsOn?.map(sourceOf) ?? []
 
-export const hasAgents = (node: workflow.Node): boolean =>
-  node.kind === 'agent' || node.kind === 'team' || Boolean(node.body?.some(hasAgents))
+export const hasAgents = (node: Node): boolean => callsModels(node) || Boolean(node.body?.some(hasAgents))
 
 /** A template's nodes by depth, and its wires. It relies on each node coming after those that it depends on. */
-export function shapeOf(nodes: workflow.Node[]): { spots: Spot[]; wires: [Spot, Spot][]; depths: number } {
-  const levels: workflow.Node[][] = []
-  for (const node of nodes.filter(({ kind }) => kind !== 'note')) {
+export function shapeOf(nodes: Node[]): { spots: Spot[]; wires: [Spot, Spot][]; depths: number } {
+  const levels: Node[][] = []
+  for (const node of nodes.filter((node) => !isNote(node))) {
     const depth = levels.findLastIndex((level) => level.some(({ id }) => sourcesOf(node).includes(id))) + 1
     ;(levels[depth] ??= []).push(node)
   }

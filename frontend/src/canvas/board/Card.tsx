@@ -6,8 +6,8 @@ import { Badge, cn } from '@/ui'
 import { portOffset } from '../graph/geometry'
 import { titleOf } from '../graph/nodes'
 import type { Node } from '../graph/types'
-import { exitsOf, portsOf, takesWires } from '../graph/wires'
-import { kindOf } from '../kinds'
+import { exitsOf, takesWires } from '../graph/wires'
+import { kindOf, portsOf } from '../kinds'
 
 // The heights of the rows here are those that graph/geometry counts on.
 

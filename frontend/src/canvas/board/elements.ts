@@ -1,13 +1,14 @@
 import { type Edge, type Node as FlowNodeOf, type NodeHandle, Position } from '@xyflow/react'
 import { portOffset, sizeOf } from '../graph/geometry'
-import { indexOf, isLoop, loopsAround, titleOf } from '../graph/nodes'
+import { indexOf, loopsAround, titleOf } from '../graph/nodes'
 import type { Node, Point } from '../graph/types'
 import { dependencyOf, exitsOf, takesWires, type Wire, wireId, wiresOf } from '../graph/wires'
+import { kindOf } from '../kinds'
 
 export type FlowNode = FlowNodeOf<{ node: Node }, 'card' | 'loop' | 'note'>
 export type FlowEdge = Edge<Wire, 'wire'>
 
-export const PORT_SIZE = 12
+const PORT_SIZE = 12
 const LIFTED = 1000
 
 function handlesOf(node: Node): NodeHandle[] {
@@ -47,7 +48,7 @@ export class Elements {
       const size = sizeOf(node)
       const drawn: FlowNode = {
         id,
-        type: isLoop(node) ? 'loop' : node.kind === 'note' ? 'note' : 'card',
+        type: kindOf(node.kind).shape ?? 'card',
         data: was?.data ?? { node },
         handles: was?.handles ?? handlesOf(node),
         ariaRole: 'group',

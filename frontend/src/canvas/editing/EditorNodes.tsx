@@ -7,11 +7,9 @@ import { problemText } from '@/workflows/problems'
 import { CardFrame, LoopFrame, NoteFrame } from '../board/Card'
 import { GateRow, RoleRow, TextRow } from '../board/CardRows'
 import type { FlowNode } from '../board/elements'
-import { TeamRow } from '../board/TeamRow'
-import { isGated } from '../graph/geometry'
-import { callsModels } from '../graph/nodes'
+import { isGated } from '../graph/nodes'
 import type { Problem, Role } from '../graph/types'
-import { kindOf, summaryOf } from '../kinds'
+import { callsModels, kindOf, summaryOf } from '../kinds'
 import { TrialFoot, useTrialOutline } from '../trial/TrialFoot'
 import { useEditorState, useProblems } from './context'
 
@@ -44,9 +42,10 @@ function EditorCard({ data: { node }, selected }: NodeProps<FlowNode>) {
   const { roles, defaultModel } = use(CastContext)
   const role = roles.find(({ name }) => name === node.role)
   const summary = summaryOf(node)
+  const { label, Row } = kindOf(node.kind)
   const foot = (
     <TrialFoot id={node.id}>
-      <span>{kindOf(node.kind).label()}</span>
+      <span>{label()}</span>
       <span className="truncate font-mono">{node.id}</span>
     </TrialFoot>
   )
@@ -56,7 +55,7 @@ function EditorCard({ data: { node }, selected }: NodeProps<FlowNode>) {
         <RoleRow name={node.role} color={role?.color} model={node.model ?? role?.model ?? defaultModel} />
       )}
       <TextRow {...summary} className={cn(summary.blank && 'text-faint')} />
-      {node.kind === 'team' && <TeamRow node={node} />}
+      {Row && <Row node={node} />}
       {isGated(node) && <GateRow node={node} />}
     </CardFrame>
   )

@@ -1,6 +1,7 @@
 import { useState } from 'react'
 import { t } from '@/i18n'
 import { takesWires } from '../graph/wires'
+import { isNote } from '../kinds'
 import { add, type Choice, useChoices } from './choices'
 import { Chooser } from './Chooser'
 import { useEditor, useEditorState } from './context'
@@ -16,7 +17,7 @@ function List({ client, spot }: NonNullable<EditorState['adding']>) {
   const editor = useEditor()
   const [search, setSearch] = useState('')
   const fits = ({ seed }: Choice) =>
-    spot.after ? takesWires({ id: '', ...seed }) : !spot.before || seed.kind !== 'note'
+    spot.after ? takesWires({ id: '', ...seed }) : !spot.before || !isNote({ id: '', ...seed })
   const choices = useChoices(search).flatMap(([, group]) => group.filter(fits))
   return (
     <Chooser

@@ -24,16 +24,15 @@ import { desktop, Workflows } from '@/api'
 import { t } from '@/i18n'
 import { saveAs } from '@/ui'
 import type { View } from '../board/useView'
-import { canDisable, mapNodes, patched } from '../graph/nodes'
+import { mapNodes, patched } from '../graph/nodes'
 import { removeNodes } from '../graph/splicing'
 import { cutWires, wireId } from '../graph/wires'
+import { canDisable, isNote } from '../kinds'
 import { naturalSpot } from './adding'
 import { copy, cut, duplicate, paste } from './copying'
 import type { Editor, Spot } from './editor'
 import { arrangingActions, arrowActions, inInspector, onCanvas, viewActions } from './placeActions'
 import { anchorOf, selectedNode, selectedWire } from './selection'
-
-export { selectedNode }
 
 /** What is run or exported is what is stored, so the edits must get there first. */
 export async function saved(editor: Editor): Promise<void> {
@@ -212,7 +211,7 @@ export function actionsOf(editor: Editor, view: View) {
       keys: ['C'],
       menu: 'edit',
       keywords: 'wire edge link',
-      disabled: !node || node.kind === 'note',
+      disabled: !node || isNote(node),
       run: () => editor.set({ searching: { wireFrom: selectedNode(editor)?.id } }),
     },
     disable: {

@@ -1,8 +1,9 @@
 import { placeNodes, putOnWire } from '../graph/arrange'
 import { type Box, canvasBoxOf, CARD_WIDTH, GAP, nodeAt, originOf, portOffset, ROW } from '../graph/geometry'
-import { freeId, graphOf, indexOf, isLoop, isTrigger } from '../graph/nodes'
+import { freeId, graphOf, indexOf } from '../graph/nodes'
 import type { Node, Point } from '../graph/types'
 import { connect, exitsOf, openExit, takesWires } from '../graph/wires'
+import { isLoop, isTrigger, kindOf } from '../kinds'
 import type { Spot } from './editor'
 
 /** A node yet to be given an id. */
@@ -20,7 +21,7 @@ function cornerBeside(nodes: Node[], { after, before }: Spot): Point {
 /** Adds a node, wired as the spot says. It goes into its neighbour's graph, or else into the loop under the point. */
 export function addNode(nodes: Node[], seed: Seed, spot: Spot): { nodes: Node[]; id: string } {
   const index = indexOf(nodes)
-  const id = freeId(index, seed.role ?? (seed.kind === 'http' ? 'request' : seed.kind))
+  const id = freeId(index, seed.role ?? kindOf(seed.kind).idStem ?? seed.kind)
   const node = { id, ...seed }
   const { at, after, before } = spot
   const neighbour = index.get(after?.from ?? before ?? '')

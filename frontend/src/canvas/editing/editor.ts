@@ -177,8 +177,8 @@ export class Editor {
     toast(t('What read the old wire as input.ID has been updated.'))
   }
 
-  patch(id: string, patch: Partial<Node>): void {
-    this.editNodes((nodes) => patchNode(nodes, id, patch), `${id} ${Object.keys(patch).join()}`)
+  patch(id: string, patch: Partial<Node>, json?: keyof Node): void {
+    this.editNodes((nodes) => patchNode(nodes, id, patch, json), `${id} ${Object.keys(patch).join()}`)
   }
 
   undo(): void {

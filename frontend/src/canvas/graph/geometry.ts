@@ -1,6 +1,6 @@
-import { cached, callsModels, indexOf, isLoop, loopsAround } from './nodes'
+import { callsModels, isLoop, isNote, kindOf, portsOf } from '../kinds'
+import { cached, indexOf, isGated, loopsAround } from './nodes'
 import type { Node, Point } from './types'
-import { portsOf } from './wires'
 
 // Sizes follow from the document alone and are never measured. So a card is the same size while it is
 // edited and while it runs, and nodes out of sight need not be drawn at all.
@@ -24,11 +24,6 @@ export const snapped = ({ x, y }: Point): Point => ({ x: snap(x), y: snap(y) })
 export const plus = (a: Point, b: Point): Point => ({ x: a.x + b.x, y: a.y + b.y })
 export const minus = (a: Point, b: Point): Point => ({ x: a.x - b.x, y: a.y - b.y })
 
-export function isGated(node: Node): boolean {
-  const { review, checks, checksFrom, protect, protectFrom, faults } = node
-  return [review, checks?.length, checksFrom, protect?.length, protectFrom, faults].some(Boolean)
-}
-
 function noteHeight(text: string): number {
   const columns = (line: string) => line.length + (line.match(/[\u1100-\uffff]/g)?.length ?? 0)
   const lines = text.split('\n').reduce((sum, line) => sum + Math.max(1, Math.ceil(columns(line) / NOTE.columns)), 0)
@@ -36,13 +31,12 @@ function noteHeight(text: string): number {
 }
 
 export const sizeOf = cached((node: Node): Size => {
-  if (node.kind === 'note')
-    return { width: CARD_WIDTH, height: noteHeight([node.title, node.text].join(' ').trimStart()) }
+  if (isNote(node)) return { width: CARD_WIDTH, height: noteHeight([node.title, node.text].join(' ').trimStart()) }
   if (isLoop(node)) {
     const body = boundsOf(node.body ?? []) ?? { x: INSET.left, y: INSET.top, width: CARD_WIDTH, height: PLAIN_HEIGHT }
     return { width: body.x + body.width + INSET.right, height: body.y + body.height + INSET.bottom }
   }
-  const lines = portsOf(node).length + Number(callsModels(node)) + Number(node.kind === 'team') + Number(isGated(node))
+  const lines = portsOf(node).length + [callsModels(node), kindOf(node.kind).Row, isGated(node)].filter(Boolean).length
   return { width: CARD_WIDTH, height: PLAIN_HEIGHT + lines * ROW.line }
 })
 

@@ -1,3 +1,4 @@
+import { isNote, kindOf } from '../kinds'
 import { indexOf, textsIn } from './nodes'
 import type { Document, Node } from './types'
 
@@ -15,12 +16,12 @@ export function undeclaredInputs({ nodes, inputs }: Pick<Document, 'nodes' | 'in
   const declared = new Set(inputs?.map(({ name }) => name))
   const givesInputs = (id: string) => {
     const { kind = '', text } = index.get(id)?.node ?? {}
-    return ['trigger', 'schedule'].includes(kind) && !text
+    return kindOf(kind).startsRuns && !text
   }
   for (const { node, parent } of index.values()) {
-    if (node.kind === 'note') continue
+    if (isNote(node)) continue
     const { body: _, until, ...fields } = node
-    const inputIsInputs = !parent && node.kind !== 'while' && !until && (node.dependsOn ?? []).every(givesInputs)
+    const inputIsInputs = !parent && !kindOf(node.kind).feedsBack && !until && (node.dependsOn ?? []).every(givesInputs)
     const names = [...textsIn([fields, until]).join('\n').matchAll(reading)].flatMap(([, from, dotted, quoted]) =>
       from === 'inputs' || inputIsInputs ? (dotted ?? quoted ?? []) : [],
     )

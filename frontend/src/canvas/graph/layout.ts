@@ -1,3 +1,4 @@
+import { isNote } from '../kinds'
 import { GAP, portOffset, sizeOf, snap } from './geometry'
 import type { Node, Point } from './types'
 import { type Wire, wiresOf } from './wires'
@@ -68,7 +69,7 @@ function stack(slots: Slot[]): [Slot, number][] {
 
 /** Places the nodes of one graph, with its notes in a row above. */
 export function layOut(graph: Node[]): Map<string, Point> {
-  const steps = graph.filter((node) => node.kind !== 'note')
+  const steps = graph.filter((node) => !isNote(node))
   const byId = new Map(steps.map((node) => [node.id, node]))
   const wires = wiresOf(steps).filter((wire) => byId.has(wire.to))
   const ranks = rank(steps, wires)
@@ -111,11 +112,9 @@ export function layOut(graph: Node[]): Map<string, Point> {
   }
 
   const top = [...places.values()].reduce((least, { y }) => Math.min(least, y), 0)
-  graph
-    .filter((node) => node.kind === 'note')
-    .forEach((note, i) => {
-      const { width, height } = sizeOf(note)
-      places.set(note.id, { x: i * (width + GAP.x), y: top - height - GAP.y })
-    })
+  graph.filter(isNote).forEach((note, i) => {
+    const { width, height } = sizeOf(note)
+    places.set(note.id, { x: i * (width + GAP.x), y: top - height - GAP.y })
+  })
   return places
 }

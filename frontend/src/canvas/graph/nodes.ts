@@ -3,13 +3,10 @@ import type { Node } from './types'
 /** A node, and the id of the loop whose body holds it. */
 export type Entry = { node: Node; parent: string | undefined }
 
-export const isLoop = (node: Node) => node.kind === 'loop' || node.kind === 'while'
-export const callsModels = (node: Node) => node.kind === 'agent' || node.kind === 'team'
-export const isTrigger = (node: Node) => node.kind === 'trigger' || node.kind === 'schedule'
-
-/** Those that steer a run or vouch for it would let the wrong thing through if they did nothing. */
-export const canDisable = (node: Node) =>
-  !isTrigger(node) && !['if', 'switch', 'approval', 'note'].includes(node.kind) && node.start !== 'gate'
+export function isGated(node: Node): boolean {
+  const { review, checks, checksFrom, protect, protectFrom, faults } = node
+  return [review, checks?.length, checksFrom, protect?.length, protectFrom, faults].some(Boolean)
+}
 
 /** The texts at any depth of a value. */
 export const textsIn = (value: unknown): string[] =>
@@ -58,10 +55,8 @@ export function mapSame<T>(list: T[], change: (item: T) => T): T[] {
 /** Changes every graph, inner ones first. What stays the same keeps its identity. */
 export function mapGraphs(nodes: Node[], change: (graph: Node[], loop?: string) => Node[], loop?: string): Node[] {
   const inner = mapSame(nodes, (node) => {
-    if (!isLoop(node)) return node
-    const was = node.body ?? []
-    const body = mapGraphs(was, change, node.id)
-    return body === was ? node : patched(node, { body })
+    const body = node.body && mapGraphs(node.body, change, node.id)
+    return body === node.body ? node : patched(node, { body })
   })
   return change(inner, loop)
 }
@@ -70,26 +65,26 @@ export function mapNodes(nodes: Node[], change: (node: Node) => Node): Node[] {
   return mapGraphs(nodes, (graph) => mapSame(graph, change))
 }
 
-// These hold any JSON, where an empty text or list, and false, are values like any other.
-const jsonFields = new Set(['value', 'requestBody', 'schema', 'default'])
+const isBlank = (value: unknown) => value === '' || value === false || (Array.isArray(value) && value.length === 0)
 
-function isBlank(key: string, value: unknown) {
-  if (value === undefined) return true
-  return !jsonFields.has(key) && (value === '' || value === false || (Array.isArray(value) && value.length === 0))
-}
-
-/** Sets fields, and leaves out the blank ones as the stored document does. */
-export function patched<T extends object>(target: T, patch: Partial<T>): T {
-  const blank = Object.entries(patch).flatMap(([key, value]) => (isBlank(key, value) ? [key] : []))
+/**
+ * Sets fields, and leaves out the blank ones as the stored document does. The field `json` holds any JSON, where an
+ * empty text or list, and false, are values like any other.
+ */
+export function patched<T extends object>(target: T, patch: Partial<T>, json?: keyof T): T {
+  const blank = Object.entries(patch).flatMap(([key, value]) =>
+    value === undefined || (key !== json && isBlank(value)) ? [key] : [],
+  )
   return Object.fromEntries(Object.entries({ ...target, ...patch }).filter(([key]) => !blank.includes(key))) as T
 }
 
-export function patchNode(nodes: Node[], id: string, patch: Partial<Node>): Node[] {
-  return mapNodes(nodes, (node) => (node.id === id ? patched(node, patch) : node))
+export function patchNode(nodes: Node[], id: string, patch: Partial<Node>, json?: keyof Node): Node[] {
+  return mapNodes(nodes, (node) => (node.id === id ? patched(node, patch, json) : node))
 }
 
 export function insertNodes(nodes: Node[], loop: string | undefined, added: Node[]): Node[] {
-  return mapGraphs(nodes, (graph, owner) => (owner === loop ? [...graph, ...added] : graph))
+  const graph = [...graphOf(nodes, loop), ...added]
+  return loop === undefined ? graph : patchNode(nodes, loop, { body: graph })
 }
 
 /** An id that no node has, made from a word such as a kind or a role's name. */

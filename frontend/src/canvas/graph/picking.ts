@@ -1,6 +1,7 @@
+import { isLoop } from '../kinds'
 import { acrossOf, type Axis, edgeOf } from './aligning'
 import { type Box, boxOf, canvasBoxOf, minus, overlaps } from './geometry'
-import { indexOf, isLoop, loopsAround } from './nodes'
+import { indexOf, loopsAround } from './nodes'
 import type { Node, Point } from './types'
 import { wiresOf } from './wires'
 

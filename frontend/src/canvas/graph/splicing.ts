@@ -1,6 +1,6 @@
 import { indexOf, mapNodes, patched } from './nodes'
 import type { Node } from './types'
-import { connect, cutWires, exitsOf, liftNodes, readWire, type Wire, wireId, wiresOf } from './wires'
+import { connect, consentPortOf, cutWires, exitsOf, liftNodes, readWire, type Wire, wireId, wiresOf } from './wires'
 
 // A port that a node names directly is a guard, while a node that merely lies behind that port is none. So a guard
 // must be neither made nor lost when a node leaves a chain or enters it.
@@ -49,8 +49,7 @@ function healed(nodes: Node[], { id, dependsOn = [] }: Node, removed: ReadonlySe
 }
 
 /** A rejection holds back all that is downstream of this port, by whatever wire. */
-const isApproval = (nodes: Node[], { from, port }: Wire) =>
-  port === 'approved' && indexOf(nodes).get(from)?.node.kind === 'approval'
+const isApproval = (nodes: Node[], { from, port }: Wire) => port === consentPortOf(nodes, from)
 
 /** Removes nodes, with their bodies, and wires what came before them to what came after. */
 export function removeNodes(nodes: Node[], ids: ReadonlySet<string>): Node[] {

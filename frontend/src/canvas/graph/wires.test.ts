@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest'
+import { replaceCase } from '../kinds/switch'
 import { freeId, indexOf, patchNode } from './nodes'
 import { removeNodes } from './splicing'
 import type { Node } from './types'
-import { connect, openExit, refusal, removeCase, renameCase, wireId, wiresOf } from './wires'
+import { connect, openExit, refusal, wireId, wiresOf } from './wires'
 
 const route: Node = { id: 'route', kind: 'switch', cases: ['v1.2', 'v1'], dependsOn: ['ok'] }
 const nodes: Node[] = [
@@ -57,9 +58,9 @@ test('removing a node takes its body and its wires, and leaves other nodes untou
 })
 
 test('a renamed case keeps exactly its wires, and a removed one loses them', () => {
-  const renamed = wiresOf(renameCase(nodes, 'route', 'v1', 'old')).map(wireId)
+  const renamed = wiresOf(replaceCase(nodes, 'route', 'v1', 'old')).map(wireId)
   expect(renamed).toEqual(expect.arrayContaining(['each<route.v1.2', 'end<route.old']))
-  expect(find(removeCase(nodes, 'route', 'v1.2'), 'each')).not.toHaveProperty('dependsOn')
+  expect(find(replaceCase(nodes, 'route', 'v1.2'), 'each')).not.toHaveProperty('dependsOn')
 })
 
 test('the open exit is the first without a wire', () => {
@@ -67,7 +68,12 @@ test('the open exit is the first without a wire', () => {
 })
 
 test('a cleared field leaves the document, but zero and an empty value stay', () => {
-  const next = patchNode([{ id: 'a', kind: 'output', title: 'A' }], 'a', { title: '', maxRework: 0, value: false })
+  const next = patchNode(
+    [{ id: 'a', kind: 'output', title: 'A' }],
+    'a',
+    { title: '', maxRework: 0, value: false },
+    'value',
+  )
   expect(next).toStrictEqual([{ id: 'a', kind: 'output', maxRework: 0, value: false }])
 })
 

@@ -1,42 +1,32 @@
 import { t } from '@/i18n'
-import { cached, graphOf, indexOf, isTrigger, mapGraphs, mapNodes, mapSame, patched, patchNode, titleOf } from './nodes'
+import { isNote, isTrigger, kindOf, portsOf } from '../kinds'
+import { cached, graphOf, indexOf, mapGraphs, mapNodes, patched, patchNode, titleOf } from './nodes'
 import type { Node } from './types'
 
 /** One dependency. `port` is empty for a node that does not branch. */
 export type Wire = { from: string; port: string; to: string }
 
-export function portsOf(node: Node): string[] {
-  switch (node.kind) {
-    case 'if':
-      return ['true', 'false']
-    case 'switch':
-      return [...new Set([...(node.cases ?? []), 'default'])].filter(Boolean)
-    case 'approval':
-      return ['approved', 'rejected']
-    default:
-      return []
-  }
-}
-
 /** The ports that wires can leave by; the empty one is a plain node's only exit. */
 export function exitsOf(node: Node): string[] {
-  if (node.kind === 'note') return []
+  if (isNote(node)) return []
   const ports = portsOf(node)
   return ports.length > 0 ? ports : ['']
 }
 
-export const takesWires = (node: Node) => node.kind !== 'note' && !isTrigger(node)
+export const takesWires = (node: Node) => !isNote(node) && !isTrigger(node)
 
 // An id has no dot, but a switch's case may.
-const sourceOf = (dependency: string) => dependency.split('.', 1)[0] ?? ''
+export const sourceOf = (dependency: string) => dependency.split('.', 1)[0] ?? ''
 
 export const dependencyOf = ({ from, port }: Omit<Wire, 'to'>) => (port ? `${from}.${port}` : from)
 export const wireId = (wire: Wire) => `${wire.to}<${dependencyOf(wire)}`
 
+export const consentPortOf = (nodes: Node[], id: string) => kindOf(indexOf(nodes).get(id)?.node.kind ?? '').consentPort
+
 export function readWire(nodes: Node[], to: string, dependency: string): Wire {
   const from = sourceOf(dependency)
   const port = dependency.slice(from.length + 1)
-  return { from, to, port: port === '' && indexOf(nodes).get(from)?.node.kind === 'approval' ? 'approved' : port }
+  return { from, to, port: port || (consentPortOf(nodes, from) ?? '') }
 }
 
 /** The wires that can be drawn. A dependency on a node or port that is not there is left to the problems list. */
@@ -54,7 +44,7 @@ export const wiresOf = cached((nodes: Node[]): Wire[] => {
 })
 
 /** A node, and all that it waits for in its own graph. */
-export function upstreamOf(nodes: Node[], id: string): Set<string> {
+function upstreamOf(nodes: Node[], id: string): Set<string> {
   const index = indexOf(nodes)
   const seen = new Set([id])
   for (const next of seen)
@@ -75,7 +65,7 @@ export function refusal(nodes: Node[], wire: Wire): string | undefined {
   const index = indexOf(nodes)
   const [source, target] = [index.get(wire.from), index.get(wire.to)]
   if (!source || !target) return t('That node is no longer there.')
-  if (source.node.kind === 'note' || target.node.kind === 'note') return t('A note never runs, so it takes no wires.')
+  if (isNote(source.node) || isNote(target.node)) return t('A note never runs, so it takes no wires.')
   if (isTrigger(target.node)) return t('A trigger starts the run, so nothing comes before it.')
   if (source.parent !== target.parent)
     return t('A wire cannot cross a loop’s wall. Wire the loop itself, or move the node.')
@@ -112,21 +102,4 @@ export function openExit(nodes: Node[], node: Node): string | undefined {
   const siblings = graphOf(nodes, indexOf(nodes).get(node.id)?.parent)
   const used = wiresOf(siblings).flatMap((wire) => (wire.from === node.id ? [wire.port] : []))
   return exitsOf(node).find((port) => !used.includes(port)) ?? exitsOf(node)[0]
-}
-
-/** Renames a switch's case, and its wires follow. */
-export function renameCase(nodes: Node[], id: string, was: string, name: string): Node[] {
-  const rename = (list: string[], from: string, to: string) => mapSame(list, (item) => (item === from ? to : item))
-  return mapNodes(nodes, (node) => {
-    if (node.id === id) return patched(node, { cases: rename(node.cases ?? [], was, name) })
-    if (!node.dependsOn?.includes(`${id}.${was}`)) return node
-    return patched(node, { dependsOn: rename(node.dependsOn, `${id}.${was}`, `${id}.${name}`) })
-  })
-}
-
-export function removeCase(nodes: Node[], id: string, name: string): Node[] {
-  const cases = indexOf(nodes)
-    .get(id)
-    ?.node.cases?.filter((other) => other !== name)
-  return cutWires(patchNode(nodes, id, { cases }), ({ from, port }) => from === id && port === name)
 }

@@ -1,3 +1,4 @@
+import { isNote } from '../kinds'
 import { boundsOf, boxOf, minus, snap } from './geometry'
 import type { Node } from './types'
 import { wiresOf } from './wires'
@@ -30,7 +31,7 @@ function stretchesOf(steps: Node[]): Node[][] {
 
 /** Breaks a long graph into rows, as text is, so that it fills a window in place of a thin strip of it. */
 export function wrap(graph: Node[]): Node[] {
-  const steps = graph.filter((node) => node.kind !== 'note')
+  const steps = graph.filter((node) => !isNote(node))
   const whole = boundsOf(steps)
   if (!whole) return graph
   const limit = Math.max(ROW_WIDTH, Math.sqrt(whole.width * (whole.height + ROW_GAP) * SCREEN_SHAPE))

@@ -30,7 +30,7 @@ export function Inputs() {
           input={input}
           onChange={(patch) =>
             editor.edit(
-              { inputs: inputs.with(index, patched(input, patch)) },
+              { inputs: inputs.with(index, patched(input, patch, 'default')) },
               `input ${index} ${Object.keys(patch).join()}`,
             )
           }

@@ -4,12 +4,11 @@ import { errorOf } from '@/api'
 import { t } from '@/i18n'
 import { Combobox, Field, IconButton, toast } from '@/ui'
 import { KindTile } from '../board/Card'
-import { useActions } from '../editing/useActions'
 import { useDocument, useEditor } from '../editing/context'
-import { graphOf, indexOf, isLoop, titleOf } from '../graph/nodes'
-import { connect, dependencyOf, exitsOf, portsOf, readWire, refusal, takesWires } from '../graph/wires'
-import { kindOf } from '../kinds'
-import { canTry } from '../trial/actions'
+import { useActions } from '../editing/useActions'
+import { graphOf, indexOf, titleOf } from '../graph/nodes'
+import { connect, dependencyOf, exitsOf, readWire, refusal, takesWires } from '../graph/wires'
+import { isLoop, isNote, kindOf, portsOf } from '../kinds'
 import { TrialPanel } from '../trial/TrialPanel'
 import { ChoiceField, FlagField, Pair, Section, TextField } from './fields'
 import { NameInput } from './lists'
@@ -19,7 +18,7 @@ import { useErrorAt, useNode } from './subject'
 export function NodeInspector() {
   const [node] = useNode()
   const { button } = useActions()
-  const { label, Fields } = kindOf(node.kind)
+  const { label, Fields, untried } = kindOf(node.kind)
   const failing = [
     { value: 'stop', label: t('Stop there'), hint: t('What follows is blocked, and the run fails.') },
     { value: 'continue', label: t('Carry on'), hint: t('What follows runs, and gets null.') },
@@ -45,7 +44,7 @@ export function NodeInspector() {
           </div>
         )}
         <Fields />
-        {node.kind !== 'note' && (
+        {!isNote(node) && (
           <Section
             title={t('Order and failure')}
             fields={['dependsOn', 'timeout', 'onError']}
@@ -59,7 +58,7 @@ export function NodeInspector() {
           </Section>
         )}
       </div>
-      {canTry(node) && <TrialPanel node={node} />}
+      {!untried && <TrialPanel node={node} />}
     </>
   )
 }

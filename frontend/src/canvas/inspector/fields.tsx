@@ -10,7 +10,7 @@ import { parseJSON, useDraft } from './useDraft'
 
 // Each of these edits the field `name` of the node in the inspector, and shows that field's problem.
 
-type NameOf<T> = { [K in keyof Node]-?: NonNullable<Node[K]> extends T ? K : never }[keyof Node]
+export type NameOf<T> = { [K in keyof Node]-?: NonNullable<Node[K]> extends T ? K : never }[keyof Node]
 
 interface Props<T> {
   name: NameOf<T>
@@ -137,7 +137,7 @@ export function Alternative({ onClick, children }: { onClick: () => void; childr
 }
 
 interface ValueProps extends Omit<Props<never>, 'name'> {
-  name: 'value' | 'requestBody' | 'schema'
+  name: { [K in keyof Node]-?: unknown extends Node[K] ? K : never }[keyof Node]
   field?: string
   onlyJSON?: boolean
 }
@@ -153,7 +153,7 @@ export function ValueField({ name, field = name, label, hint, placeholder, onlyJ
   const change = (text: string, isJSON: boolean) => {
     const read = isJSON ? parseJSON(text) : { value: text || undefined }
     setDraft({ text, isJSON }, read ? read.value : value)
-    if (read) set({ [name]: read.value })
+    if (read) set({ [name]: read.value }, name)
   }
   const problem = useErrorAt()(field)
   const unreadable = isJSON && !parseJSON(text)

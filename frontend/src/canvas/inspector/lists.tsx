@@ -4,7 +4,7 @@ import { flushSync } from 'react-dom'
 import { t } from '@/i18n'
 import { Button, IconButton, Input } from '@/ui'
 import { CodeInput } from '../code/CodeInput'
-import { Hint } from './fields'
+import { Hint, type NameOf } from './fields'
 import { useErrorAt, useNode, useScope } from './subject'
 import { looseValue, textOf, useDraft } from './useDraft'
 
@@ -93,7 +93,7 @@ export function TextList({ itemLabel, placeholder, value, onChange, ...rows }: L
 export function MapField({
   name,
   ...rows
-}: Pick<RowsProps<string>, 'label' | 'hint' | 'addLabel'> & { name: 'env' | 'headers' }) {
+}: Pick<RowsProps<string>, 'label' | 'hint' | 'addLabel'> & { name: NameOf<Record<string, unknown>> }) {
   const [node, set] = useNode()
   const scope = useScope()
   const [items, setDraft] = useDraft(node[name], (map) =>

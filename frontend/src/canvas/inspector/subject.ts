@@ -9,11 +9,11 @@ import type { Node } from '../graph/types'
 export const SubjectContext = createContext<Node | undefined>(undefined)
 
 /** The node in the inspector, and the way to change its fields. */
-export function useNode(): [Node, (patch: Partial<Node>) => void] {
+export function useNode(): [Node, (patch: Partial<Node>, json?: keyof Node) => void] {
   const editor = useEditor()
   const node = use(SubjectContext)
   if (!node) throw new Error('A node’s field is drawn outside its inspector.')
-  return [node, (patch) => editor.patch(node.id, patch)]
+  return [node, (patch, json) => editor.patch(node.id, patch, json)]
 }
 
 /** Gives what is wrong at or under any of some fields, spelled as a file does: "review.role", "checks". */

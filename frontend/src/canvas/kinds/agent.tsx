@@ -17,6 +17,7 @@ export const agentKind: Kind = {
   words: 'ai llm model prompt',
   summary: (node) => textOr(node.prompt, t('No task yet')),
   Fields,
+  callsModels: true,
 }
 
 function Fields() {

@@ -12,6 +12,9 @@ export const approvalKind: Kind = {
   words: 'human',
   summary: (node) => ({ text: node.message ?? t('Waits in the Inbox for a decision') }),
   Fields,
+  ports: () => ['approved', 'rejected'],
+  consentPort: 'approved',
+  whyNoPin: () => t('A trial asks for an approval every time.'),
 }
 
 function Fields() {

@@ -13,6 +13,7 @@ export const commitKind: Kind = {
   words: 'git merge deliver',
   summary: (node) => textOr(node.message, t('No message yet')),
   Fields,
+  untried: true,
 }
 
 function Fields() {

@@ -11,6 +11,7 @@ export const httpKind: Kind = {
   label: () => t('HTTP request'),
   hint: () => t('Calls a web address.'),
   words: 'api fetch url',
+  idStem: 'request',
   summary: (node) =>
     codeOr(
       node.url && `${node.method ?? (node.requestBody === undefined ? 'GET' : 'POST')} ${node.url}`,

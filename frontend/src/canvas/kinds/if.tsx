@@ -13,6 +13,7 @@ export const ifKind: Kind = {
   summary: (node) => codeOr(node.condition, t('No condition yet')),
   scripted: true,
   Fields,
+  ports: () => ['true', 'false'],
 }
 
 function Fields() {

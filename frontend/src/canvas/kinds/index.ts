@@ -60,3 +60,13 @@ export function summaryOf(node: Node): Summary {
   const { summary, scripted } = kindOf(node.kind)
   return { ...summary(node), template: !scripted }
 }
+
+export const isLoop = (node: Node) => kindOf(node.kind).shape === 'loop'
+export const isNote = (node: Node) => kindOf(node.kind).shape === 'note'
+export const isTrigger = (node: Node) => Boolean(kindOf(node.kind).startsRuns)
+export const callsModels = (node: Node) => Boolean(kindOf(node.kind).callsModels)
+export const portsOf = (node: Node) => kindOf(node.kind).ports?.(node) ?? []
+
+/** Those that steer a run or vouch for it would let the wrong thing through if they did nothing. */
+export const canDisable = (node: Node) =>
+  !isTrigger(node) && !isNote(node) && !kindOf(node.kind).ports && node.start !== 'gate'

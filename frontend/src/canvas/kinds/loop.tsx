@@ -18,6 +18,7 @@ export const loopKind: Kind = {
       : { text: plural(node.count, 'Once', '{{count}} times') },
   scripted: true,
   Fields,
+  shape: 'loop',
 }
 
 function Fields() {

@@ -14,6 +14,8 @@ export const noteKind: Kind = {
   words: 'comment sticky',
   summary: (node) => ({ text: node.text ?? '' }),
   Fields,
+  shape: 'note',
+  untried: true,
 }
 
 function Fields() {

@@ -1,7 +1,8 @@
 import { Flag } from 'lucide-react'
 import { t } from '@/i18n'
 import { CodeField, Main, ValueField } from '../inspector/fields'
-import { type Kind, valueText } from './kind'
+import { textOf } from '../inspector/useDraft'
+import type { Kind } from './kind'
 
 export const outputKind: Kind = {
   name: 'output',
@@ -12,9 +13,10 @@ export const outputKind: Kind = {
   words: 'save',
   summary: (node) => {
     if (node.file) return { text: t('Saves {{file}}', { file: node.file }) }
-    return { text: node.value === undefined ? t('Gives what reaches it as the result') : valueText(node.value) }
+    return { text: node.value === undefined ? t('Gives what reaches it as the result') : textOf(node.value) }
   },
   Fields,
+  givesResult: true,
 }
 
 function Fields() {

@@ -1,7 +1,8 @@
 import { Database } from 'lucide-react'
 import { t } from '@/i18n'
 import { Main, TextField, ValueField } from '../inspector/fields'
-import { codeOr, type Kind, valueText } from './kind'
+import { textOf } from '../inspector/useDraft'
+import { codeOr, type Kind } from './kind'
 
 export const rememberKind: Kind = {
   name: 'remember',
@@ -10,7 +11,7 @@ export const rememberKind: Kind = {
   label: () => t('Remember'),
   hint: () => t('Keeps a value for later runs.'),
   words: 'state memory store',
-  summary: (node) => codeOr(node.key && `state.${node.key} = ${valueText(node.value ?? 'input')}`, t('No key yet')),
+  summary: (node) => codeOr(node.key && `state.${node.key} = ${textOf(node.value ?? 'input')}`, t('No key yet')),
   Fields,
 }
 

@@ -20,6 +20,7 @@ export const scheduleKind: Kind = {
     shown: (cron ?? at) && <RuleInWords node={id} rule={{ cron, at, zone }} />,
   }),
   Fields,
+  startsRuns: true,
 }
 
 /** The dialog behind the switch is the usual way to set the times. */

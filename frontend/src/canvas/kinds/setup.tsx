@@ -14,6 +14,7 @@ export const setupKind: Kind = {
   words: 'git worktree install dependencies prepare',
   summary: (node) => (node.command ? { text: node.command, mono: true } : { text: t('Only tries the checks') }),
   Fields,
+  whyNoPin: () => t('It has no output to pin.'),
 }
 
 function Fields() {

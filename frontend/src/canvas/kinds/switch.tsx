@@ -2,8 +2,8 @@ import { GitFork } from 'lucide-react'
 import { t } from '@/i18n'
 import { toast } from '@/ui'
 import { useEditor } from '../editing/context'
-import { freeId } from '../graph/nodes'
-import { removeCase, renameCase } from '../graph/wires'
+import { freeId, mapNodes, patched } from '../graph/nodes'
+import type { Node } from '../graph/types'
 import { CodeField, Main } from '../inspector/fields'
 import { NameInput, Rows } from '../inspector/lists'
 import { useErrorAt, useNode } from '../inspector/subject'
@@ -20,6 +20,18 @@ export const switchKind: Kind = {
   summary: (node) => codeOr(node.select, t('No value yet')),
   scripted: true,
   Fields,
+  ports: ({ cases = [] }) => [...new Set([...cases, 'default'])].filter(Boolean),
+}
+
+/** Renames a case or, with no new name, removes it. Its wires follow. */
+export function replaceCase(nodes: Node[], id: string, was: string, name?: string): Node[] {
+  const replace = (list: string[], prefix = '') =>
+    list.flatMap((item) => (item !== prefix + was ? item : name ? prefix + name : []))
+  return mapNodes(nodes, (node) => {
+    if (node.id === id) return patched(node, { cases: replace(node.cases ?? []) })
+    if (!node.dependsOn?.includes(`${id}.${was}`)) return node
+    return patched(node, { dependsOn: replace(node.dependsOn, `${id}.`) })
+  })
 }
 
 function Fields() {
@@ -27,7 +39,7 @@ function Fields() {
   const [{ id, cases = [] }, set] = useNode()
   const rename = (was: string, name: string) => {
     if (name === 'default' || cases.includes(name)) toast.error(t('There is already a port {{name}}.', { name }))
-    else editor.editNodes((nodes) => renameCase(nodes, id, was, name))
+    else editor.editNodes((nodes) => replaceCase(nodes, id, was, name))
   }
   return (
     <Main>
@@ -45,7 +57,7 @@ function Fields() {
         error={useErrorAt()('cases')}
         items={cases}
         onAdd={() => set({ cases: [...cases, freeId(new Set(cases), 'case')] })}
-        onRemove={(index) => editor.editNodes((nodes) => removeCase(nodes, id, cases[index] ?? ''))}
+        onRemove={(index) => editor.editNodes((nodes) => replaceCase(nodes, id, cases[index] ?? ''))}
       >
         {(name, index) => (
           <NameInput

@@ -1,14 +1,15 @@
-import { Users } from 'lucide-react'
+import { Hand, Users } from 'lucide-react'
 import { AgentIsolation } from '@/deliver/fields'
-import { t } from '@/i18n'
+import { plural, t } from '@/i18n'
 import { toolPresets, usualPreset } from '@/roles/presets'
+import { useTeam } from '@/team/queries'
 import { Field, ModelPicker, Select } from '@/ui'
 import { ChoiceField, CodeField, FlagField, Main, NumberField, Pair, Section } from '../inspector/fields'
 import { GateSections } from '../inspector/GateSections'
 import { ModelSection } from '../inspector/ModelSection'
 import { RoleField } from '../inspector/RoleField'
 import { useErrorAt, useNode } from '../inspector/subject'
-import { type Kind, textOr } from './kind'
+import { type Kind, type RowProps, textOr } from './kind'
 
 export const teamKind: Kind = {
   name: 'team',
@@ -19,6 +20,9 @@ export const teamKind: Kind = {
   words: 'captain members delegate crew',
   summary: (node) => textOr(node.prompt, t('No goal yet')),
   Fields,
+  Row,
+  callsModels: true,
+  opens: 'team',
 }
 
 function Fields() {
@@ -82,5 +86,32 @@ function Fields() {
       <ModelSection title={t('Captain’s model')} />
       <AgentIsolation />
     </>
+  )
+}
+
+/** What a team may grow to or, once it has started, what it is. */
+function Row({ node, run = '', card }: RowProps) {
+  const team = useTeam(run, card?.path ?? '', Boolean(card?.startedAt)).data
+  const tasks = team?.tasks ?? []
+  return (
+    <div className="flex h-6 shrink-0 items-start justify-between gap-1.5 px-3 text-xs leading-5 whitespace-nowrap text-muted">
+      <span className="flex items-center gap-1">
+        <Users className="size-3.5" />
+        {team
+          ? plural(team.members.length - 1, '{{count}} member', '{{count}} members')
+          : plural(node.maxMembers ?? 8, 'One member', 'Up to {{count}} members')}
+      </span>
+      {tasks.length > 0
+        ? t('{{done}} of {{all}} done', {
+            done: tasks.filter(({ status }) => status === 'done').length,
+            all: tasks.length,
+          })
+        : node.approvePlan && (
+            <span className="flex items-center gap-1">
+              <Hand className="size-3.5" />
+              {t('Asks first')}
+            </span>
+          )}
+    </div>
   )
 }

@@ -16,6 +16,7 @@ export const triggerKind: Kind = {
     text: node.text ?? (node.webhook ? t('Starts when its webhook is called') : t('Starts when you press Run')),
   }),
   Fields,
+  startsRuns: true,
 }
 
 export const StartText = () => (

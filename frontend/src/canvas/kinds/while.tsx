@@ -13,6 +13,8 @@ export const whileKind: Kind = {
   summary: (node) => codeOr(node.condition, t('No condition yet')),
   scripted: true,
   Fields,
+  shape: 'loop',
+  feedsBack: true,
 }
 
 function Fields() {

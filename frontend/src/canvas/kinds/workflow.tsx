@@ -19,6 +19,7 @@ export const workflowKind: Kind = {
   words: 'call',
   summary: (node) => textOr(node.workflow, t('No workflow chosen')),
   Fields,
+  opens: 'workflow',
 }
 
 function Fields() {

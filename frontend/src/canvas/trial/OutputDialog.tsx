@@ -7,7 +7,7 @@ import { Button, cn, Dialog, errorAt, ErrorState, Field, Refusal, Select, Textar
 import { useEditor } from '../editing/context'
 import { titleOf } from '../graph/nodes'
 import type { Node } from '../graph/types'
-import { portsOf } from '../graph/wires'
+import { portsOf } from '../kinds'
 import { useTrials } from './state'
 import { useValues } from './Values'
 

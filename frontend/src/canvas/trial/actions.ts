@@ -5,17 +5,8 @@ import { t } from '@/i18n'
 import { confirm, toast } from '@/ui'
 import type { Editor } from '../editing/editor'
 import { selectedNode } from '../editing/selection'
-import { callsModels } from '../graph/nodes'
-import type { Node } from '../graph/types'
-import { isLive, type Mode, type TrialState, trialsOf } from './state'
-
-export const canTry = (node: Node) => node.kind !== 'note' && node.kind !== 'commit'
-
-function whyNoPin(node: Node): string | false {
-  if (node.kind === 'approval') return t('A trial asks for an approval every time.')
-  if (node.kind === 'setup') return t('It has no output to pin.')
-  return Boolean(node.disabled) && t('It is disabled.')
-}
+import { callsModels, kindOf } from '../kinds'
+import { isLive, type Mode, trialsOf, type TrialState } from './state'
 
 /** Go reads what is stored, so the edits must get there first. */
 async function stored(editor: Editor): Promise<void> {
@@ -56,10 +47,11 @@ export function trialActions(editor: Editor) {
   const node = selectedNode(editor)
   const id = node?.id ?? ''
   const output = outputs.get(id)
-  const none = !node || !canTry(node)
+  const none = !node || Boolean(kindOf(node.kind).untried)
   const busy = none || (latest?.status === 'running' && t('A trial is running. Let it end, or stop it.'))
   const pinned = Boolean(output?.pinned) && t('It is pinned, so it would not run. Unpin it first.')
-  const noPin = none || whyNoPin(node)
+  const off = Boolean(node?.disabled) && t('It is disabled.')
+  const noPin = none || kindOf(node.kind).whyNoPin?.() || off
   const open = (dialog: TrialState['dialog']) => () => stored(editor).then(() => store.setState({ dialog }))
   const keywords = t('run trial test step')
   return {
@@ -113,7 +105,7 @@ export function trialActions(editor: Editor) {
       icon: ScanText,
       keys: ['V'],
       menu: 'run',
-      disabled: !node || !callsModels(node) || (Boolean(node.disabled) && t('It is disabled.')),
+      disabled: !node || !callsModels(node) || off,
       run: open({ name: 'prompt', node: id }),
     },
   } satisfies Table

@@ -1,8 +1,9 @@
 import { replaceEqualDeep } from '@tanstack/react-query'
 import { boxOf, overlaps } from '../graph/geometry'
-import { graphOf, indexOf, insertNodes, isLoop } from '../graph/nodes'
+import { graphOf, indexOf, insertNodes } from '../graph/nodes'
 import type { Document, Node } from '../graph/types'
 import { type Wire, wireId, wiresOf } from '../graph/wires'
+import { isLoop } from '../kinds'
 
 export type Mark = 'added' | 'removed' | 'changed' | 'moved'
 export type FieldChange = { path: string; before?: unknown; after?: unknown }

@@ -17,6 +17,7 @@ import {
   statusLook,
 } from '@/ui'
 import type { Node } from '../graph/types'
+import { kindOf } from '../kinds'
 import { useShown, useWatch } from './watch'
 
 const PAGE = 50
@@ -87,7 +88,7 @@ export function RoundPicker({ loop, card }: { loop: Node; card: service.Card }) 
         />
       </div>
       <span className="truncate text-2xs tabular-nums">
-        {loop.kind === 'while'
+        {kindOf(loop.kind).feedsBack
           ? t('{{settled}} done', { settled })
           : t('{{settled}} of {{total}} done', { settled: count(settled), total: count(total) })}
       </span>

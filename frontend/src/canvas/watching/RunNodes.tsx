@@ -5,17 +5,14 @@ import { type service, useTail } from '@/api'
 import { plural, said, t, useLanguage } from '@/i18n'
 import { Elapsed, tokensOf } from '@/runs/parts/figures'
 import { InTrial, standIn, StepStatus } from '@/runs/parts/StepStatus'
-import { useTeam } from '@/team/queries'
 import { Badge, cn, formatTokens, tones } from '@/ui'
 import { CardFrame, LoopFrame, NoteFrame } from '../board/Card'
 import { GateRow, RoleRow, TextRow } from '../board/CardRows'
 import type { FlowEdge, FlowNode } from '../board/elements'
-import { summaryOf } from '../kinds'
-import { TeamRow } from '../board/TeamRow'
 import { wirePath } from '../board/wirePath'
-import { isGated } from '../graph/geometry'
-import { callsModels, indexOf } from '../graph/nodes'
+import { indexOf, isGated } from '../graph/nodes'
 import type { Node } from '../graph/types'
+import { callsModels, kindOf, summaryOf } from '../kinds'
 import { activityOf, assuranceOf, neverRan, outlineOf, timesSentBack, verdictOf, wireLook } from './looks'
 import { plainPreview } from './preview'
 import { RoundPicker } from './RoundPicker'
@@ -27,7 +24,8 @@ const takenPort = (card?: Card) => (card?.status === 'succeeded' ? (card.port ??
 
 function StepCard({ node, selected }: { node: Node; selected: boolean }) {
   useLanguage()
-  const { document, defaultModel } = useWatch()
+  const { run, document, defaultModel } = useWatch()
+  const { Row } = kindOf(node.kind)
   const card = useCard(node.id)
   const role = document.roles?.find(({ name }) => name === node.role)
   const assurance = useShown(({ assurances }) =>
@@ -53,16 +51,11 @@ function StepCard({ node, selected }: { node: Node; selected: boolean }) {
         />
       )}
       {card?.status === 'running' ? <Tail node={node} path={card.path} /> : <Outcome node={node} card={card} />}
-      {node.kind === 'team' && <TeamAtWork node={node} card={card} />}
+      {Row && <Row node={node} run={run} card={card} />}
       {isGated(node) && <GateRow node={node} verdict={verdict && <Badge tone={verdict.tone}>{verdict.text}</Badge>} />}
       {card && timesSentBack(card) > 0 && <SentBack card={card} />}
     </CardFrame>
   )
-}
-
-function TeamAtWork({ node, card }: { node: Node; card?: Card }) {
-  const { data } = useTeam(useWatch().run, card?.path ?? '', Boolean(card?.startedAt))
-  return <TeamRow node={node} team={data} />
 }
 
 function Tail({ node, path }: { node: Node; path: string }) {
@@ -124,7 +117,7 @@ function Foot({ node, card, assurance }: { node: Node; card?: Card; assurance?: 
     <>
       <Facts card={card} wordless={Boolean(label)} />
       {label && <span className={cn(tones[label.tone], 'bg-transparent font-medium')}>{label.text}</span>}
-      {(node.kind === 'workflow' || node.kind === 'team') && (
+      {kindOf(node.kind).opens && (
         <button
           type="button"
           className="nopan flex items-center gap-1 font-medium text-accent-text hover:underline"

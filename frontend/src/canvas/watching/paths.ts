@@ -1,6 +1,7 @@
 import type { workflow } from '@/api'
 import { indexOf, loopsAround } from '../graph/nodes'
 import type { Document, Node } from '../graph/types'
+import { kindOf } from '../kinds'
 
 /** A workflow within a run: the run's own, at the path '', or one that the step at `path` called. */
 export interface Sheet {
@@ -24,7 +25,7 @@ export function locate(snapshot: workflow.Snapshot, top: Document, path: string)
     const callee = called && snapshot.called?.find(({ name }) => name === called)
     if (callee) sheets.push((sheet = { path: graph, document: callee }))
     const [name = '', round] = part.split(/[[\]]/)
-    if (indexOf(sheet.document.nodes).get(name)?.node.kind === 'team')
+    if (kindOf(indexOf(sheet.document.nodes).get(name)?.node.kind ?? '').opens === 'team')
       return { sheets, sheet, rounds, id: name, team: pathIn(graph, name) }
     if (round) rounds[pathIn(graph, name)] = Number(round)
     ;[graph, id] = [pathIn(graph, part), name]

@@ -1,5 +1,6 @@
 import { useState } from 'react'
 import type { service } from '@/api'
+import { kindOf } from '@/canvas/kinds'
 import { t } from '@/i18n'
 import { href } from '@/router'
 import { WhyItRan } from '@/team/WhyItRan'
@@ -35,6 +36,8 @@ export function StepOverview({ run, step, assurance }: Props) {
   }
   const called = usage.calls > 0
   const stood = standIn(step)
+  const { shape, opens } = kindOf(step.kind)
+  const isCall = opens === 'workflow'
   return (
     <div className="flex flex-col gap-6 p-4">
       {step.error && (
@@ -81,8 +84,8 @@ export function StepOverview({ run, step, assurance }: Props) {
           </p>
         </Section>
       )}
-      {!idle && !step.disabled && !stood && ['loop', 'while', 'workflow'].includes(step.kind) && (
-        <Inside run={run.id} step={step} />
+      {!idle && !step.disabled && !stood && (shape === 'loop' || isCall) && (
+        <Inside run={run.id} path={path} isCall={isCall} />
       )}
       {status === 'succeeded' && <ValueSection title={t('Output')} name={stepTitle(step)} value={step.output} />}
       {step.file && (
@@ -115,7 +118,7 @@ export function StepOverview({ run, step, assurance }: Props) {
 }
 
 /** A loop's rounds, or the steps of a called workflow. */
-function Inside({ run, step }: { run: string; step: service.StepDetail }) {
+function Inside({ run, path, isCall }: { run: string; path: string; isCall: boolean }) {
   const [status, setStatus] = useState('')
   const options = [
     { value: '', label: t('All') },
@@ -123,7 +126,7 @@ function Inside({ run, step }: { run: string; step: service.StepDetail }) {
     { value: 'waiting', label: t('Waiting') },
     { value: 'running', label: t('Running') },
   ]
-  const isCall = step.kind === 'workflow'
+
   const filter = (
     <Select
       aria-label={t('Rounds to show')}
@@ -136,7 +139,7 @@ function Inside({ run, step }: { run: string; step: service.StepDetail }) {
   return (
     <Section title={isCall ? t('Its steps') : t('Rounds')} action={!isCall && filter}>
       <div data-scrolls className="max-h-72 overflow-y-auto rounded-lg border">
-        <ChildRows run={run} path={step.path} status={status} depth={0} />
+        <ChildRows run={run} path={path} status={status} depth={0} />
       </div>
     </Section>
   )

@@ -2,6 +2,7 @@ import { useQuery } from '@tanstack/react-query'
 import { ArrowDown, LoaderCircle } from 'lucide-react'
 import { Fragment, useMemo, useState } from 'react'
 import { Runs, type service } from '@/api'
+import { kindOf } from '@/canvas/kinds'
 import { plural, roleLabel, t } from '@/i18n'
 import { Button, ErrorState, Loading, RoleDot } from '@/ui'
 import { useFollow } from '@/ui/useFollow'
@@ -76,7 +77,8 @@ function Conversation({ step, lines, streams }: service.Transcript & { step: ser
           {running && (
             <p role="status" className="flex items-center gap-1.5 text-xs text-faint">
               <LoaderCircle className="size-3.5 animate-spin" />
-              {phases[step.phase ?? ''] ?? (step.kind === 'team' ? t('The team is at work…') : t('Working…'))}
+              {phases[step.phase ?? ''] ??
+                (kindOf(step.kind).opens === 'team' ? t('The team is at work…') : t('Working…'))}
             </p>
           )}
           {!running && !items.length && <p className="text-muted">{t('This step has called no model.')}</p>}
