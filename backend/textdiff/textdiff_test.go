@@ -23,16 +23,26 @@ func TestADiffOfHugeValuesIsSmallAndShowsTheChange(t *testing.T) {
 	assert.NotEmpty(t, OfValues(workflow.Value(`"1"`), workflow.Value(`1`)).Lines)
 }
 
+func requireTrueDiff(t require.TestingT, a, b string) {
+	lines := OfTexts(a, b).Lines
+	require.Equal(t, a == b, len(lines) == 0)
+	for _, line := range lines {
+		if from, shown := map[string]string{"removed": a, "added": b, "same": a}[line.Kind]; shown {
+			require.Contains(t, strings.Split(from, "\n"), strings.Join(line.Pieces, ""))
+		}
+	}
+}
+
 func TestADiffIsEmptyOnlyForTheSameText(t *testing.T) {
 	text := rapid.StringOf(rapid.RuneFrom([]rune("ab 潮\n")))
-	rapid.Check(t, func(t *rapid.T) {
-		a, b := text.Draw(t, "a"), text.Draw(t, "b")
-		lines := OfTexts(a, b).Lines
-		require.Equal(t, a == b, len(lines) == 0)
-		for _, line := range lines {
-			if from, shown := map[string]string{"removed": a, "added": b, "same": a}[line.Kind]; shown {
-				require.Contains(t, strings.Split(from, "\n"), strings.Join(line.Pieces, ""))
-			}
+	rapid.Check(t, func(t *rapid.T) { requireTrueDiff(t, text.Draw(t, "a"), text.Draw(t, "b")) })
+}
+
+func FuzzADiffShowsOnlyLinesOfItsTexts(f *testing.F) {
+	f.Add("one two\n潮水\r\n", "one 2\n\xff潮\n\nend")
+	f.Fuzz(func(t *testing.T, a, b string) {
+		if max(len(a), len(b)) <= mostPieceBytes {
+			requireTrueDiff(t, a, b)
 		}
 	})
 }

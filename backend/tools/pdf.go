@@ -73,7 +73,9 @@ func convertPDF(source io.Reader, out io.Writer) (err error) {
 	}
 	typesetter := typesetter{fonts: map[string]*font{}}
 	typesetter.addPages(document.Trailer().Key("Root").Key("Pages"), 0)
-	if typesetter.text.Len() == 0 {
+	if !typesetter.found && typesetter.damage != nil {
+		return fmt.Errorf("it is damaged (%v)", typesetter.damage)
+	} else if !typesetter.found {
 		return errors.New("it holds no text, and may be a scan")
 	}
 	if typesetter.text.Len() > maxFileBytes {

@@ -22,6 +22,9 @@ type typesetter struct {
 	fonts      map[string]*font
 	// end is where the last text ended.
 	end matrix
+	// found is set once a page has had text, and damage is why one could not be read.
+	found  bool
+	damage any
 }
 
 func (t *typesetter) addPages(node pdf.Value, depth int) {
@@ -33,12 +36,23 @@ func (t *typesetter) addPages(node pdf.Value, depth int) {
 	}
 	t.pages++
 	t.page.Reset()
-	if contents := node.Key("Contents"); !contents.IsNull() {
-		t.draw(contents, pdf.Page{V: node}.Resources(), pen{page: shift(0, 0), font: &font{}}, 0)
+	damage := t.drawPage(node)
+	words := strings.TrimSpace(t.page.String())
+	if t.found = t.found || words != ""; damage != nil {
+		t.damage, words = damage, strings.TrimSpace(words+"\n[the rest of this page could not be read]")
 	}
-	if words := strings.TrimSpace(t.page.String()); words != "" {
+	if words != "" {
 		fmt.Fprintf(&t.text, "[page %d]\n%s\n", t.pages, ligatures.Replace(words))
 	}
+}
+
+// drawPage gives what the library panicked with, which is how it refuses anything.
+func (t *typesetter) drawPage(page pdf.Value) (damage any) {
+	defer func() { damage = recover() }()
+	if contents := page.Key("Contents"); !contents.IsNull() {
+		t.draw(contents, pdf.Page{V: page}.Resources(), pen{page: shift(0, 0), font: &font{}}, 0)
+	}
+	return nil
 }
 
 // matrix is PDF's [a b c d e f].

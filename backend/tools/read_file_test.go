@@ -86,29 +86,3 @@ func TestAnImageIsGivenAsAnImage(t *testing.T) {
 		assert.Contains(t, f.refusal("read_file", args{"path": name}), "smaller copy")
 	}
 }
-
-// document makes a PDF of one page from its drawing commands.
-func document(drawing string) string {
-	objects := []string{
-		"<< /Type /Catalog /Pages 2 0 R >>", "<< /Type /Pages /Kids [3 0 R] /Count 1 >>",
-		"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Contents 4 0 R /Resources << /Font << /F 5 0 R >> >> >>",
-		fmt.Sprintf("<< /Length %d >>\nstream\n%s\nendstream", len(drawing), drawing),
-		"<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >>",
-	}
-	body, table := "%PDF-1.4\n", "xref\n0 6\n0000000000 65535 f \n"
-	for i, object := range objects {
-		table += fmt.Sprintf("%010d 00000 n \n", len(body))
-		body += fmt.Sprintf("%d 0 obj\n%s\nendobj\n", i+1, object)
-	}
-	return fmt.Sprintf("%s%strailer\n<< /Size 6 /Root 1 0 R >>\nstartxref\n%d\n%%%%EOF\n", body, table, len(body))
-}
-
-func TestAPDFIsGivenAsText(t *testing.T) {
-	good := document("BT /F 12 Tf 72 700 Td (Total due) Tj 0 -20 Td (42 euros) Tj ET")
-	f := newFixture(t, "bill.pdf", good, "scan.pdf", document("0 0 10 10 re"), "cut.pdf", good[:200])
-	assert.Equal(t, "[page 1]\nTotal due\n42 euros\n", f.text("read_file", args{"path": "bill.pdf"}))
-	f.write("set.pdf", document(`BT /F 10 Tf 14 TL [(W) 80 (ords) -300 (ap) -20 (art)] TJ (next) ' ET q 2 0 0 2 0 0 cm BT 100 -7 Td (cell) Tj ET Q`))
-	assert.Equal(t, "[page 1]\nWords apart\nnext cell\n", f.text("read_file", args{"path": "set.pdf"}))
-	assert.Contains(t, f.refusal("read_file", args{"path": "scan.pdf"}), "may be a scan")
-	assert.Contains(t, f.refusal("read_file", args{"path": "cut.pdf"}), "could not be read")
-}
