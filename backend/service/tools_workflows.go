@@ -10,6 +10,7 @@ import (
 	"troupe/backend/edit"
 	"troupe/backend/nodes"
 	"troupe/backend/store"
+	"troupe/backend/tools"
 	"troupe/backend/workflow"
 )
 
@@ -17,7 +18,11 @@ import (
 var formatText string
 
 func (*caller) workflowFormat(struct{}) (string, error) {
-	return formatText + strings.Join(listOf(workflow.Kinds(), func(name string) string { return "- " + name + ": " + workflow.KindOf(name).Guide + "\n" }), ""), nil
+	text := strings.Replace(formatText, "EXTRA_TOOLS", strings.Join(tools.Extras(), ", "), 1)
+	for _, kind := range workflow.Kinds() {
+		text += "- " + kind + ": " + workflow.KindOf(kind).Guide + "\n"
+	}
+	return text, nil
 }
 
 func (c *caller) getWorkflow(given struct{ WorkflowID string }) (string, error) {
