@@ -1075,11 +1075,6 @@ export namespace workflow {
 	    note?: string;
 	    value?: unknown;
 	}
-	export interface Check {
-	    run: string;
-	    minTests?: number;
-	    timeout?: string;
-	}
 	export interface CheckResult {
 	    run: string;
 	    exitCode: number;
@@ -1149,77 +1144,12 @@ export namespace workflow {
 	    x: number;
 	    y: number;
 	}
-	export interface Review {
-	    role: string;
-	    criteria?: string[];
-	    criteriaFrom?: string;
-	    reproduce?: boolean;
-	}
 	export interface Node {
 	    id: string;
 	    kind: string;
 	    title?: string;
 	    dependsOn?: string[];
 	    disabled?: boolean;
-	    text?: string;
-	    webhook?: boolean;
-	    cron?: string;
-	    at?: string;
-	    zone?: string;
-	    missed?: string;
-	    overlap?: string;
-	    role?: string;
-	    prompt?: string;
-	    model?: string;
-	    effort?: string;
-	    maxOutputTokens?: number;
-	    schema?: unknown;
-	    maxRetries?: number;
-	    maxTurns?: number;
-	    isolation?: string;
-	    maxMembers?: number;
-	    memberModel?: string;
-	    memberTools?: string;
-	    memberContext?: string;
-	    maxDepth?: number;
-	    approvePlan?: boolean;
-	    protect?: string[];
-	    protectFrom?: string;
-	    allowNew?: boolean;
-	    checks?: Check[];
-	    checksFrom?: string;
-	    faults?: string;
-	    review?: Review;
-	    maxRework?: number;
-	    onExhausted?: string;
-	    start?: string;
-	    language?: string;
-	    code?: string;
-	    env?: Record<string, unknown>;
-	    network?: boolean;
-	    command?: string;
-	    url?: string;
-	    method?: string;
-	    headers?: Record<string, unknown>;
-	    requestBody?: unknown;
-	    condition?: string;
-	    select?: string;
-	    cases?: string[];
-	    items?: string;
-	    count?: number;
-	    concurrency?: number;
-	    concurrencyFrom?: string;
-	    until?: string;
-	    key?: string;
-	    after?: string;
-	    locks?: string;
-	    maxRounds?: number;
-	    collect?: boolean;
-	    message?: string;
-	    workflow?: string;
-	    with?: Record<string, unknown>;
-	    value?: unknown;
-	    file?: string;
 	    timeout?: string;
 	    onError?: string;
 	    position?: Position;
@@ -1293,7 +1223,6 @@ export namespace workflow {
 	    message: string;
 	    fix?: string;
 	}
-	
 	
 	
 	
