@@ -50,7 +50,7 @@ export async function perform({ run }: Pick<Action, 'run'>, event?: KeyboardEven
   }
 }
 
-export const shortcutOf = ({ keys }: Action) => keys?.[0] && keysText(keys[0])
+const shortcutOf = ({ keys }: Action) => keys?.[0] && keysText(keys[0])
 
 export function asItem(action: Action) {
   const { label, icon, disabled } = action

@@ -1,5 +1,6 @@
 import { useEffect, useLayoutEffect, useRef, useState } from 'react'
 import { create } from 'zustand'
+import { groupBy } from '@/ui'
 import type { Action, Table } from './action'
 
 interface Offer {
@@ -50,7 +51,4 @@ export function offered(): Offered[] {
 }
 
 /** By heading, in the order that the headings first occur. */
-export function groupsOf<T extends { title: string }>(actions: T[]): [title: string, actions: T[]][] {
-  const titles = [...new Set(actions.map(({ title }) => title))]
-  return titles.map((title) => [title, actions.filter((action) => action.title === title)])
-}
+export const groupsOf = <T extends { title: string }>(actions: T[]) => [...groupBy(actions, ({ title }) => title)]

@@ -1,7 +1,4 @@
-import { askForPath } from '@/ui/askForPath'
-import * as Desktop from '../../wailsjs/go/app/Desktop'
 import type { service } from '../../wailsjs/go/models'
-import * as Runs from '../../wailsjs/go/service/Runs'
 import {
   BrowserOpenURL,
   ClipboardGetText,
@@ -11,6 +8,9 @@ import {
   OnFileDropOff,
   Quit,
 } from '../../wailsjs/runtime/runtime'
+import { askForPath } from './askForPath'
+import * as Desktop from '../../wailsjs/go/app/Desktop'
+import * as Runs from '../../wailsjs/go/service/Runs'
 
 /** A file to import: the window knows its path, a browser only its bytes. */
 export type Picked = Pick<service.ImportRequest, 'path' | 'files'>

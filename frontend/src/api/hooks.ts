@@ -2,6 +2,7 @@ import { useQuery } from '@tanstack/react-query'
 import * as Inbox from '../../wailsjs/go/service/Inbox'
 import * as Providers from '../../wailsjs/go/service/Providers'
 import * as Roles from '../../wailsjs/go/service/Roles'
+import * as Schedules from '../../wailsjs/go/service/Schedules'
 import * as Secrets from '../../wailsjs/go/service/Secrets'
 import * as Settings from '../../wailsjs/go/service/Settings'
 import * as Workflows from '../../wailsjs/go/service/Workflows'
@@ -24,3 +25,15 @@ export const useInbox = () => useList('inbox', Inbox.List)
 
 export const usePreferences = () =>
   useQuery({ queryKey: ['settings'], queryFn: Settings.Get, staleTime: Infinity, meta: { topics: ['providers'] } })
+
+/** A server that dies says nothing, so this is also asked again now and then. */
+export const useBackground = () =>
+  useQuery({
+    queryKey: ['serving'],
+    queryFn: Schedules.Background,
+    refetchInterval: 10_000,
+    meta: { topics: ['providers'] },
+  })
+
+export const useEfforts = () =>
+  useQuery({ queryKey: ['efforts'], queryFn: Roles.Efforts, staleTime: Infinity }).data ?? []

@@ -2,9 +2,8 @@ import { CircleX, LoaderCircle } from 'lucide-react'
 import { memo } from 'react'
 import type { llm, service } from '@/api'
 import { t, useLanguage } from '@/i18n'
-import { Output } from '@/runs/parts/Output'
-import { Fold } from '@/runs/parts/Section'
-import { Badge } from '@/ui'
+import { Output } from '@/steps/Output'
+import { Badge, Fold } from '@/ui'
 import { RoleCard, RunCard, WorkflowCard } from './cards'
 
 const labels = (): Record<string, string> => ({

@@ -3,10 +3,10 @@ import { ArrowUp, Square } from 'lucide-react'
 import { useEffect, useRef } from 'react'
 import { Assistant, type service, usePreferences } from '@/api'
 import { t } from '@/i18n'
+import { setDraft, useAssistant } from '@/places/assistant'
 import { useRoute } from '@/router'
-import { tokenDetail, tokensOf } from '@/runs/parts/figures'
+import { tokenDetail, tokensOf } from '@/steps/figures'
 import { formatCost, formatTokens, IconButton, Refusal, Textarea, toast } from '@/ui'
-import { setDraft, useAssistant } from './state'
 
 export function Composer({ id, chat, onSent }: { id?: string; chat?: service.Chat; onSent: (chat: string) => void }) {
   const draft = useAssistant((state) => state.draft)
@@ -49,7 +49,7 @@ export function Composer({ id, chat, onSent }: { id?: string; chat?: service.Cha
         <span className="min-w-0 flex-1 truncate">{model}</span>
         {chat && chat.usage.calls > 0 && (
           <span title={tokenDetail(chat.usage)} className="tabular-nums">
-            {t('{{tokens}} tokens', { tokens: formatTokens(tokensOf(chat.usage)) })}
+            {formatTokens(tokensOf(chat.usage))}
             {chat.costUsd != null && ` · ${formatCost(chat.costUsd)}`}
           </span>
         )}

@@ -2,12 +2,12 @@ import { History, MessageSquare, SquarePen, Trash2, X } from 'lucide-react'
 import { useState } from 'react'
 import { Assistant, type service, usePreferences } from '@/api'
 import { t } from '@/i18n'
-import { connectModel } from '@/settings/connectModel'
-import { Button, confirm, EmptyState, IconButton, RelativeTime, toast } from '@/ui'
+import { openChat, setDraft, toggleAssistant, useAssistant } from '@/places/assistant'
+import { connectModel } from '@/places/connectModel'
+import { Button, confirmDeleting, EmptyState, IconButton, RelativeTime, toast } from '@/ui'
 import { Composer } from './Composer'
 import { Conversation } from './Conversation'
 import { useChats } from './queries'
-import { openChat, setDraft, toggleAssistant, useAssistant } from './state'
 
 export function Panel() {
   const id = useAssistant(({ chat }) => chat)
@@ -90,8 +90,7 @@ function Start({ onSent }: { onSent: (chat: string) => void }) {
 function Chats({ chats, onOpen }: { chats: service.ChatSummary[]; onOpen: (id: string) => void }) {
   const remove = async ({ id, title }: service.ChatSummary) => {
     const message = t('Its team stops and goes with it. The workflows and runs that it made stay.')
-    if (!(await confirm({ title: t('Delete “{{title}}”?', { title }), message, action: t('Delete'), danger: true })))
-      return
+    if (!(await confirmDeleting(t('Delete “{{title}}”?', { title }), message))) return
     await Assistant.Delete(id)
     if (useAssistant.getState().chat === id) openChat()
   }

@@ -1,11 +1,10 @@
 import { Users } from 'lucide-react'
 import { t } from '@/i18n'
 import { href } from '@/router'
-import { tokensOf } from '@/runs/parts/figures'
-import { linkStyle } from '@/runs/parts/Section'
-import { useRun } from '@/runs/queries'
+import { tokensOf } from '@/steps/figures'
+import { useRun } from '@/steps/queries'
 import { ledTeam, useTeam } from '@/team/queries'
-import { Badge, cn, formatCost, formatTokens, RoleDot, StatusBadge } from '@/ui'
+import { Badge, cn, formatCost, formatTokens, linkStyle, RoleDot, StatusBadge } from '@/ui'
 
 /** The team that a conversation captains, live, from any of its runs. */
 export function TeamBar({ run }: { run: string }) {
@@ -15,10 +14,7 @@ export function TeamBar({ run }: { run: string }) {
   const { members = [], tasks = [], usage, costUsd } = team ?? {}
   const wanted = tasks.filter((task) => task.status !== 'cancelled' && !task.followUp)
   const done = wanted.filter((task) => task.status === 'done').length
-  const spent = [
-    usage?.calls && t('{{tokens}} tokens', { tokens: formatTokens(tokensOf(usage)) }),
-    costUsd && formatCost(costUsd),
-  ]
+  const spent = [usage?.calls && formatTokens(tokensOf(usage)), costUsd && formatCost(costUsd)]
   return (
     <section aria-label={t('Its team')} className="flex shrink-0 flex-col gap-1 border-t px-4 py-2 text-xs">
       <div className="flex h-5 items-center gap-2">

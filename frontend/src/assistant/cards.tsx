@@ -3,12 +3,11 @@ import { CalendarClock, Drama, Folder, ShieldQuestion, Undo2, Workflow } from 'l
 import { Assistant, Runs, type service, Workflows } from '@/api'
 import { said, t } from '@/i18n'
 import { href, navigate, parseRoute } from '@/router'
-import { tokensOf } from '@/runs/parts/figures'
-import { linkStyle } from '@/runs/parts/Section'
-import { isLive, useGraphSteps, useRun } from '@/runs/queries'
-import { useStepTitle } from '@/runs/selection'
-import { Button, cn, formatCost, formatTokens, LongText, StatusBadge, statusLook, toast } from '@/ui'
-import { Abilities } from '@/workflows/Abilities'
+import { useStepTitle } from '@/runs/useStepTitle'
+import { Abilities } from '@/start/Abilities'
+import { tokensOf } from '@/steps/figures'
+import { isLive, useGraphSteps, useRun } from '@/steps/queries'
+import { Button, cn, formatCost, formatTokens, linkStyle, LongText, StatusBadge, statusLook, toast } from '@/ui'
 
 const cardStyle = 'flex flex-col gap-2 rounded-xl border bg-raised p-3 shadow-card'
 const nameStyle = 'min-w-0 flex-1 truncate rounded font-medium hover:underline'
@@ -113,7 +112,7 @@ export function RunCard({ id }: { id: string }) {
       {run.error && <p className="line-clamp-3 wrap-anywhere text-danger">{said(run.error.message)}</p>}
       <div className="flex items-center gap-3 text-xs">
         <span className="flex-1 text-faint tabular-nums">
-          {t('{{tokens}} tokens', { tokens: formatTokens(tokensOf(run.usage)) })}
+          {formatTokens(tokensOf(run.usage))}
           {Boolean(run.costUsd) && ` · ${formatCost(run.costUsd)}`}
         </span>
         {isLive(run.status) && (

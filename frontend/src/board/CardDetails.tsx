@@ -1,13 +1,12 @@
 import { ArrowUpRight, Pencil, Play, Trash2 } from 'lucide-react'
-import { activityOf, verdictOf } from '@/canvas/watching/looks'
 import { Conclusion } from '@/deliver/Conclusion'
 import { StepRecord } from '@/deliver/StepRecord'
 import { roleLabel, said, t } from '@/i18n'
 import { navigate } from '@/router'
 import { Waiting } from '@/runs/inspector/Waiting'
-import { cacheHits, tokenDetail, tokensOf } from '@/runs/parts/figures'
-import { Facts, Section } from '@/runs/parts/Section'
-import { Badge, Button, Dialog, formatCost, formatTokens, LongText, Notice } from '@/ui'
+import { cacheHits, tokenDetail, tokensOf } from '@/steps/figures'
+import { activityOf, verdictOf } from '@/steps/looks'
+import { Badge, Button, Dialog, Facts, formatCost, formatCount, LongText, Notice, Section } from '@/ui'
 import { type Card, remove, runOf, show, titleOf } from './actions'
 import { stateLook } from './states'
 
@@ -66,7 +65,7 @@ export function CardDetails({ card }: { card: Card }) {
           [t('Attempt'), card.attempt > 0 && card.attempt],
           [t('Verdict'), verdict && <Badge tone={verdict.tone}>{verdict.text}</Badge>],
           [t('Model'), step?.model],
-          [t('Tokens'), called && `${formatTokens(tokensOf(usage))} (${tokenDetail(usage)})`],
+          [t('Tokens'), called && `${formatCount(tokensOf(usage))} (${tokenDetail(usage)})`],
           [t('Cached'), called && cacheHits(usage)],
           [t('Cost'), called && formatCost(card.costUsd)],
           [t('Request'), card.runTitle],

@@ -2,8 +2,8 @@ import { useMutation } from '@tanstack/react-query'
 import { useState } from 'react'
 import { Board, type service } from '@/api'
 import { t } from '@/i18n'
-import { WorkspaceField } from '@/runs/start/WorkspaceField'
-import { Button, Dialog, errorAt, Field, Input, Refusal, RolePicker, Textarea } from '@/ui'
+import { WorkspaceField } from '@/start/WorkspaceField'
+import { Dialog, errorAt, Field, Input, Refusal, RolePicker, Textarea } from '@/ui'
 import { type Card, show } from './actions'
 import { clearFilters, useFilters } from './Filters'
 
@@ -39,15 +39,8 @@ export function CardEditor({ card, state = '' }: { card?: Card; state?: string }
     <Dialog
       title={card ? t('Edit the card') : t('New card')}
       onClose={() => show()}
-      onSubmit={() => isPending || mutate()}
-      footer={
-        <>
-          <Button onClick={() => show()}>{t('Cancel')}</Button>
-          <Button type="submit" variant="primary" busy={isPending}>
-            {card ? t('Save') : t('Add the card')}
-          </Button>
-        </>
-      }
+      onSubmit={() => mutate()}
+      submit={{ label: card ? t('Save') : t('Add the card'), busy: isPending }}
     >
       <Field label={t('Title')} error={errorAt(error, 'title')}>
         <Input autoFocus value={form.title} onChange={({ target }) => set({ title: target.value })} />

@@ -1,8 +1,8 @@
 import { Bug, ListChecks, ShieldCheck, Users } from 'lucide-react'
-import { activityOf, verdictOf } from '@/canvas/watching/looks'
 import { Conclusion } from '@/deliver/Conclusion'
 import { roleLabel, said, t } from '@/i18n'
-import { tokenDetail, tokensOf } from '@/runs/parts/figures'
+import { tokenDetail, tokensOf } from '@/steps/figures'
+import { activityOf, verdictOf } from '@/steps/looks'
 import { Badge, formatTokens, RelativeTime, RoleDot, StatusBadge } from '@/ui'
 import type { Card } from './actions'
 
@@ -45,9 +45,7 @@ export function CardFace({ card }: { card: Card }) {
       )}
       <p className="flex justify-between gap-2 text-2xs whitespace-nowrap text-faint tabular-nums">
         <RelativeTime time={card.at} className="truncate" />
-        {tokens > 0 && (
-          <span title={tokenDetail(usage)}>{t('{{tokens}} tokens', { tokens: formatTokens(tokens) })}</span>
-        )}
+        {tokens > 0 && <span title={tokenDetail(usage)}>{formatTokens(tokens)}</span>}
       </p>
     </>
   )

@@ -1,8 +1,7 @@
 import { FolderGit2, Plus } from 'lucide-react'
 import type { service } from '@/api'
-import { folderName } from '@/deliver/folders'
 import { t } from '@/i18n'
-import { Button, cn, IconButton, tones } from '@/ui'
+import { Button, cn, groupBy, IconButton, lastName, tones } from '@/ui'
 import { dropsOf, show } from './actions'
 import { CardItem } from './CardItem'
 import { useDrag } from './drag'
@@ -16,11 +15,7 @@ interface Props {
 }
 
 /** The workspace with the most recent card comes first. */
-function byWorkspace(cards: service.BoardCard[]) {
-  const groups = new Map<string, service.BoardCard[]>()
-  for (const card of cards) groups.set(card.workspace ?? '', [...(groups.get(card.workspace ?? '') ?? []), card])
-  return [...groups]
-}
+const byWorkspace = (cards: service.BoardCard[]) => [...groupBy(cards, ({ workspace }) => workspace ?? '')]
 
 export function Column({ column: { state, total, cards }, states, onMore }: Props) {
   const { label, icon: Icon, tone, empty } = stateLook(state)
@@ -55,7 +50,7 @@ export function Column({ column: { state, total, cards }, states, onMore }: Prop
             {(workspace || index > 0) && (
               <h3 title={workspace} className="flex items-center gap-1.5 px-1.5 text-xs font-medium text-muted">
                 <FolderGit2 className="size-3.5" />
-                <span className="truncate">{workspace ? folderName(workspace) : t('No workspace')}</span>
+                <span className="truncate">{workspace ? lastName(workspace) : t('No workspace')}</span>
               </h3>
             )}
             <ul className="flex flex-col gap-1.5">

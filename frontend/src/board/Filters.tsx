@@ -1,10 +1,9 @@
 import { useQuery } from '@tanstack/react-query'
 import { create } from 'zustand'
 import { Board, Runs } from '@/api'
-import { folderName } from '@/deliver/folders'
 import { t } from '@/i18n'
 import { navigate } from '@/router'
-import { Button, cn, Combobox, formatDateTime, type Option, StatusBadge } from '@/ui'
+import { Button, cn, Combobox, formatDateTime, lastName, type Option, StatusBadge } from '@/ui'
 
 /** The run is part of the address. These last until Troupe closes. */
 export const useFilters = create<{ workspace?: string; workflow?: string; role?: string }>(() => ({}))
@@ -39,7 +38,7 @@ export function Filters({ run }: { run?: string }) {
   }))
   const folders = (choices?.workspaces ?? []).map((value) => ({
     value,
-    label: folderName(value),
+    label: lastName(value),
     hint: value,
   }))
   const { workspace = '', workflow = '', role = '' } = filters

@@ -5,10 +5,10 @@ import { Board, useRoles } from '@/api'
 import { roleLabel, t } from '@/i18n'
 import { toolPresets, usualPreset } from '@/roles/presets'
 import { navigate } from '@/router'
-import { Unconfined } from '@/runs/start/Consent'
-import { Problems } from '@/runs/start/Problems'
-import { WorkspaceField } from '@/runs/start/WorkspaceField'
-import { Button, Dialog, errorAt, Field, Refusal, RolePicker, toast } from '@/ui'
+import { Unconfined } from '@/start/Consent'
+import { Problems } from '@/start/Problems'
+import { WorkspaceField } from '@/start/WorkspaceField'
+import { Dialog, errorAt, Field, Refusal, RolePicker, toast } from '@/ui'
 import { type Card, show } from './actions'
 
 export function HandDialog({ card }: { card: Card }) {
@@ -33,15 +33,8 @@ export function HandDialog({ card }: { card: Card }) {
       title={t('Hand “{{title}}” to a role', { title: card.title })}
       description={card.reviewer && t('The work is reviewed by {{reviewer}}.', { reviewer: roleLabel(card.reviewer) })}
       onClose={() => show()}
-      onSubmit={() => isPending || mutate()}
-      footer={
-        <>
-          <Button onClick={() => show()}>{t('Cancel')}</Button>
-          <Button type="submit" variant="primary" icon={Play} busy={isPending}>
-            {t('Start')}
-          </Button>
-        </>
-      }
+      onSubmit={() => mutate()}
+      submit={{ label: t('Start'), icon: Play, busy: isPending }}
     >
       <Field
         label={t('Role')}

@@ -2,8 +2,8 @@ import { create } from 'zustand'
 import { Board, type service } from '@/api'
 import { t } from '@/i18n'
 import type { Route } from '@/router'
-import { stepTitle } from '@/runs/selection'
-import { confirm, toast } from '@/ui'
+import { stepTitle } from '@/steps/titles'
+import { confirmDeleting, toast } from '@/ui'
 import { stateLook } from './states'
 
 export type Card = service.BoardCard
@@ -34,11 +34,9 @@ export function move(card: Card, state: string) {
 }
 
 export async function remove(card: Card) {
-  const sure = await confirm({
-    title: t('Delete “{{title}}”?', { title: card.title }),
-    message: card.run ? t('Its runs stay in Runs.') : undefined,
-    action: t('Delete'),
-    danger: true,
-  })
+  const sure = await confirmDeleting(
+    t('Delete “{{title}}”?', { title: card.title }),
+    card.run ? t('Its runs stay in Runs.') : undefined,
+  )
   if (sure) await Board.Delete(card.id).then(() => show(), toast.error)
 }

@@ -3,23 +3,23 @@ import { ReactFlowProvider } from '@xyflow/react'
 import { type KeyboardEvent, lazy, Suspense, useEffect, useState } from 'react'
 import { Workflows } from '@/api'
 import { t } from '@/i18n'
+import { useWanted } from '@/places/editor'
 import { navigate } from '@/router'
-import { RunDialog } from '@/runs/RunDialog'
-import { DraftBanner } from '@/schedules/inEditor'
+import { RunDialog } from '@/start/RunDialog'
 import { Button, cn, ErrorState, Loading } from '@/ui'
 import { useView } from './board/useView'
-import { useShortcuts } from './editing/useActions'
 import { EditorContext, useDocument, useEditor, useEditorState } from './editing/context'
 import { type Editor, openEditor, storedOf } from './editing/editor'
 import { EditorCanvas } from './editing/EditorCanvas'
 import { Header } from './editing/Header'
-import { useWantedNode } from './editing/opening'
 import { Palette } from './editing/Palette'
 import { inInspector } from './editing/placeActions'
 import { QuickAdd } from './editing/QuickAdd'
 import { SaveTrouble } from './editing/SaveTrouble'
+import { useShortcuts } from './editing/useActions'
 import { useHistoryOpen } from './editing/views'
 import { Inspector } from './inspector/Inspector'
+import { DraftBanner } from './scheduling/DraftBanner'
 import { useSourceState } from './source/source'
 import { SourceTrouble } from './source/SourceTrouble'
 import { Trials } from './trial/Trials'
@@ -119,7 +119,16 @@ function Workbench() {
       <SourceTrouble />
       <Suspense>{inHistory && <HistoryDialog onClose={closeHistory} />}</Suspense>
       <QuickAdd />
-      <RunDialog workflowId={editor.id} open={runAsked} onOpenChange={(open) => editor.set({ runAsked: open })} />
+      {runAsked && <RunDialog workflowId={editor.id} onClose={() => editor.set({ runAsked: false })} />}
     </div>
   )
+}
+
+function useWantedNode(editor: Editor): void {
+  const { node } = useWanted()
+  useEffect(() => {
+    if (!node) return
+    if (editor.node(node)) editor.goTo(node)
+    useWanted.setState({ node: undefined })
+  }, [editor, node])
 }

@@ -4,12 +4,12 @@ import { useState } from 'react'
 import { Deliver, Runs } from '@/api'
 import { t } from '@/i18n'
 import { navigate } from '@/router'
-import { Consent, Unconfined } from '@/runs/start/Consent'
-import { Problems } from '@/runs/start/Problems'
+import { Consent, needsConsent, Unconfined } from '@/start/Consent'
+import { Problems } from '@/start/Problems'
+import { RepositoryOffer } from '@/start/RepositoryOffer'
 import { Button, cn, Field, Notice, Refusal, Textarea } from '@/ui'
 import { RepositoryChoice, TierChoice, WorkerChoice } from './choices'
 import { blank, type Draft, useDraft } from './draft'
-import { RepositoryOffer } from './RepositoryOffer'
 
 const useOptions = (folder: string) =>
   useQuery({
@@ -56,7 +56,7 @@ export function DeliverBox({ className }: { className?: string }) {
 
   const refused = start.error?.problems ?? []
   const unconfined = refused.find(({ fix }) => fix === 'consent')
-  const asksConsent = preflight && (preflight.imported || Boolean(preflight.unconfined))
+  const asksConsent = preflight && needsConsent(preflight)
   const blocked =
     (!draft.request.trim() && t('Say what you want built or changed.')) ||
     (!folder && t('Choose a repository.')) ||

@@ -1,8 +1,7 @@
 import type { service } from '@/api'
 import { t } from '@/i18n'
-import { ChangedFiles } from '@/runs/evidence/Changes'
-import { Facts, Section } from '@/runs/parts/Section'
-import { Dialog, ErrorState, Loading, LongText, Notice } from '@/ui'
+import { ChangedFiles } from '@/steps/Changes'
+import { Dialog, ErrorState, Facts, Loading, LongText, Notice, Section } from '@/ui'
 import { standingOf, useBranch } from './branch'
 import { Decisions } from './Decisions'
 

@@ -1,8 +1,8 @@
 import type { service } from '@/api'
 import { t } from '@/i18n'
-import { Findings } from '@/runs/evidence/Findings'
-import { Section } from '@/runs/parts/Section'
-import { useStep } from '@/runs/queries'
+import { Findings } from '@/steps/Findings'
+import { useStep } from '@/steps/queries'
+import { Section } from '@/ui'
 import { Work } from './Work'
 
 /** For a card on the Board: the defects found in its step, and its result, such as requirements or a plan, in full. */

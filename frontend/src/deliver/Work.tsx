@@ -1,7 +1,6 @@
 import type { ReactNode } from 'react'
 import { t } from '@/i18n'
-import { Facts, Fold, Section } from '@/runs/parts/Section'
-import { LongText, ValueView } from '@/ui'
+import { Facts, Fold, LongText, Section, ValueView } from '@/ui'
 import { Conclusion } from './Conclusion'
 import { outlineOf, type Task } from './shapes'
 

@@ -1,8 +1,7 @@
 import { useQuery } from '@tanstack/react-query'
 import { Branches, type service } from '@/api'
 import { t } from '@/i18n'
-import { formatList, type Tone } from '@/ui'
-import { folderName } from './folders'
+import { formatList, lastName, type Tone } from '@/ui'
 
 /** The person's checkout moves without any event, so each view asks afresh. */
 export const useBranch = ({ id, status }: service.RunSummary, enabled = true) =>
@@ -32,7 +31,7 @@ export function standingOf({ state, name, sha, unmerged, repository: folder }: s
   const words = {
     name: state === 'kept' ? formatList(branches) : name,
     sha: sha.slice(0, 10),
-    repository: folderName(folder),
+    repository: lastName(folder),
   }
   switch (state) {
     case 'committed':

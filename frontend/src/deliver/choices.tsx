@@ -1,8 +1,7 @@
 import { Bot, FolderGit2, FolderOpen, PackageCheck, Workflow } from 'lucide-react'
 import { desktop, type service } from '@/api'
 import { roleLabel, t } from '@/i18n'
-import { Button, Combobox, Select, toast } from '@/ui'
-import { folderName } from './folders'
+import { Button, Combobox, lastName, Select, toast } from '@/ui'
 
 interface Props {
   value: string
@@ -26,7 +25,7 @@ export function RepositoryChoice({ recent, value, onChange }: Props & { recent: 
       placeholder={t('Choose a repository')}
       className="w-52"
       value={value}
-      options={folders.map((folder) => ({ value: folder, label: folderName(folder), hint: folder, icon }))}
+      options={folders.map((folder) => ({ value: folder, label: lastName(folder), hint: folder, icon }))}
       action={{ label: t('Choose a folder…'), icon: FolderOpen, onSelect: pick }}
       onChange={onChange}
     />

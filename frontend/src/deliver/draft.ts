@@ -1,7 +1,7 @@
 import { create } from 'zustand'
 import type { service } from '@/api'
 import { navigate } from '@/router'
-import { useSnapshot } from '@/runs/queries'
+import { useSnapshot } from '@/steps/queries'
 
 export interface Draft {
   request: string

@@ -1,5 +1,5 @@
 /** An acceptance criterion, and what acceptance made of it. */
-export interface Criterion {
+interface Criterion {
   name: string
   text?: string
   conclusion?: string

@@ -4,13 +4,25 @@ import { create } from 'zustand'
 import { Inbox, type service, Teams } from '@/api'
 import { said, t } from '@/i18n'
 import { href, navigate } from '@/router'
-import { Findings } from '@/runs/evidence/Findings'
-import { Output } from '@/runs/parts/Output'
-import { Fold, linkStyle } from '@/runs/parts/Section'
-import { roundsOf, stepTitle } from '@/runs/selection'
+import { Findings } from '@/steps/Findings'
+import { Output } from '@/steps/Output'
+import { roundsOf, stepTitle } from '@/steps/titles'
 import { editedPlan } from '@/team/plan'
 import { PlanEditor } from '@/team/PlanEditor'
-import { Badge, Button, cn, LongText, Markdown, Notice, RelativeTime, Textarea, toast, ValueView } from '@/ui'
+import {
+  Badge,
+  Button,
+  cn,
+  Fold,
+  linkStyle,
+  LongText,
+  Markdown,
+  Notice,
+  RelativeTime,
+  Textarea,
+  toast,
+  ValueView,
+} from '@/ui'
 
 interface Wording {
   name: string

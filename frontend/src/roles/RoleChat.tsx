@@ -3,8 +3,8 @@ import { ArrowUp, Eraser, Square, X } from 'lucide-react'
 import { useEffect, useState } from 'react'
 import { type service, Trials, type workflow } from '@/api'
 import { t } from '@/i18n'
-import { tokensOf } from '@/runs/parts/figures'
-import { Problems } from '@/runs/start/Problems'
+import { Problems } from '@/start/Problems'
+import { tokensOf } from '@/steps/figures'
 import { formatCost, formatTokens, IconButton, Markdown, Notice, Textarea } from '@/ui'
 import { useFollow } from '@/ui/useFollow'
 
@@ -126,7 +126,7 @@ function Spent({ reply: { model, usage, costUsd, stopped } }: { reply: service.R
   return (
     <p className="flex flex-wrap gap-x-3 text-xs text-faint">
       <span>{model}</span>
-      {usage.calls > 0 && <span>{t('{{tokens}} tokens', { tokens: formatTokens(tokensOf(usage)) })}</span>}
+      {usage.calls > 0 && <span>{formatTokens(tokensOf(usage))}</span>}
       {Boolean(costUsd) && <span>{formatCost(costUsd)}</span>}
       {stopped && <span>{t('Stopped')}</span>}
     </p>

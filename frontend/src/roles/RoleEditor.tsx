@@ -5,7 +5,7 @@ import { useOffer } from '@/actions'
 import { queryClient, Roles, type service, type workflow } from '@/api'
 import { roleLabel, t } from '@/i18n'
 import { href, navigate } from '@/router'
-import { Button, confirm, formatList, IconButton, Refusal, RoleDot, toast } from '@/ui'
+import { Button, confirmDeleting, formatList, IconButton, Refusal, RoleDot, toast } from '@/ui'
 import { draftOf, setDraft, useDrafts } from './drafts'
 import { markedFields, RoleForm } from './RoleForm'
 
@@ -20,7 +20,7 @@ async function remove({ name, usedBy }: service.Role) {
   const message = used
     ? t('These workflows use it, and will not run until they have another: {{names}}.', { names: formatList(usedBy) })
     : t('No workflow uses it. Past runs keep their own copy.')
-  if (!(await confirm({ title: t('Delete “{{name}}”?', { name }), message, action: t('Delete'), danger: true }))) return
+  if (!(await confirmDeleting(t('Delete “{{name}}”?', { name }), message))) return
   await Roles.Delete(name, used)
   setDraft(name, undefined)
   await show(undefined)

@@ -1,6 +1,5 @@
-import { useQuery } from '@tanstack/react-query'
 import type { ReactNode } from 'react'
-import { type ApiError, Roles, type workflow } from '@/api'
+import { type ApiError, useEfforts, type workflow } from '@/api'
 import { t } from '@/i18n'
 import { errorAt, Field, Input, ModelPicker, NumberInput, Select, Textarea } from '@/ui'
 import { ColorPicker } from './ColorPicker'
@@ -28,7 +27,7 @@ export const markedFields = [
 
 /** Every field of a role. It saves nothing, and fits an inspector as well as a page. */
 export function RoleForm({ value: role, onChange, error }: Props) {
-  const efforts = useQuery({ queryKey: ['efforts'], queryFn: Roles.Efforts, staleTime: Infinity }).data ?? []
+  const efforts = useEfforts()
   const set = (change: Partial<workflow.Role>) => onChange({ ...role, ...change })
   return (
     <div className="@container flex flex-col gap-6">

@@ -4,6 +4,9 @@ import { type Action, asButton, asItem } from '@/actions'
 import type { service } from '@/api'
 import { t } from '@/i18n'
 import { href } from '@/router'
+import { RunDialog } from '@/start/RunDialog'
+import { cacheHits, Elapsed, tokenDetail, tokensOf } from '@/steps/figures'
+import { isLive } from '@/steps/queries'
 import {
   Badge,
   Button,
@@ -11,17 +14,14 @@ import {
   formatCost,
   formatTokens,
   IconButton,
+  linkStyle,
   Menu,
   Notice,
   PageHeader,
   StatusBadge,
 } from '@/ui'
 import { ChooseRun } from './compare/ChooseRun'
-import { cacheHits, Elapsed, tokenDetail, tokensOf } from './parts/figures'
-import { linkStyle } from './parts/Section'
-import { isLive } from './queries'
 import { ResumeDialog } from './resume/ResumeDialog'
-import { RunDialog } from './RunDialog'
 import { type RunDialogName, useRunActions } from './useRunActions'
 
 export function RunHeader({ run }: { run: service.RunDetail }) {
@@ -82,14 +82,7 @@ export function RunHeader({ run }: { run: service.RunDetail }) {
         </Notice>
       )}
       <Lineage run={run} />
-      {workflow && (
-        <RunDialog
-          workflowId={workflow.id}
-          inputs={run.inputs}
-          open={dialog === 'again'}
-          onOpenChange={(open) => setDialog(open ? 'again' : undefined)}
-        />
-      )}
+      {workflow && dialog === 'again' && <RunDialog workflowId={workflow.id} inputs={run.inputs} onClose={close} />}
       {dialog === 'continue' && <ResumeDialog run={run} onClose={close} />}
       {dialog === 'compare' && <ChooseRun run={run} onClose={close} />}
     </>
@@ -121,7 +114,7 @@ function Figures({ run }: { run: service.RunDetail }) {
         </span>
         {usage.calls > 0 && (
           <>
-            <span title={tokenDetail(usage)}>{t('{{tokens}} tokens', { tokens: formatTokens(tokensOf(usage)) })}</span>
+            <span title={tokenDetail(usage)}>{formatTokens(tokensOf(usage))}</span>
             <span>{t('{{share}} cached', { share: cacheHits(usage) })}</span>
             <span>{run.costUsd == null ? t('Cost unknown') : formatCost(run.costUsd)}</span>
           </>

@@ -3,10 +3,11 @@ import { useCallback, useState } from 'react'
 import { asButton, useOffer } from '@/actions'
 import type { service } from '@/api'
 import { plural, t } from '@/i18n'
+import { clearFilter, isFiltered, useFilter } from '@/places/runs'
 import { navigate } from '@/router'
 import { Button, EmptyState, ErrorState, Loading, Page } from '@/ui'
 import { Filters } from './list/Filters'
-import { clearFilter, isFiltered, useFilter, useFound } from './list/search'
+import { useFound } from './list/search'
 import { Table } from './list/Table'
 
 export function RunsPage() {

@@ -3,8 +3,8 @@ import { CircleSlash, CircleX, Hourglass, Moon } from 'lucide-react'
 import { Schedules, type service } from '@/api'
 import { said, t } from '@/i18n'
 import { href } from '@/router'
-import { Loaded } from '@/settings/parts'
-import { Badge, cn, Dialog, formatCost, formatDateTime, formatTokens, statusLook, tones } from '@/ui'
+import { chargedTokens } from '@/steps/figures'
+import { Badge, cn, Dialog, formatCost, formatCount, formatDateTime, Loaded, statusLook, tones } from '@/ui'
 import type { Schedule } from './queries'
 
 const MOST_COUNTED = 1000
@@ -80,8 +80,8 @@ export function HistoryDialog({ schedule, onClose }: { schedule: Schedule; onClo
     t('Today: {{cost}} of {{mostCost}} at known prices, and {{tokens}} of {{mostTokens}} tokens.', {
       cost: formatCost(todayUsd),
       mostCost: formatCost(daily.costUsd),
-      tokens: formatTokens(today.input + today.cacheWrite + today.output),
-      mostTokens: formatTokens(daily.tokens ?? 0),
+      tokens: formatCount(chargedTokens(today)),
+      mostTokens: formatCount(daily.tokens ?? 0),
     })
   return (
     <Dialog size="lg" title={t('Outcomes of {{name}}', { name: workflow })} description={spent} onClose={onClose}>

@@ -2,12 +2,12 @@ import { useMutation, useQuery } from '@tanstack/react-query'
 import { useState } from 'react'
 import { Runs, Schedules, type service, useWorkflows, type workflow, Workflows } from '@/api'
 import { said, t } from '@/i18n'
-import { Consent } from '@/runs/start/Consent'
-import { InputField, inputText } from '@/runs/start/InputField'
-import { Problems } from '@/runs/start/Problems'
-import { WorkspaceField } from '@/runs/start/WorkspaceField'
-import { Button, Combobox, Dialog, errorAt, ErrorState, Field, Notice, NumberInput } from '@/ui'
-import { needsConsent, type Schedule } from './queries'
+import { Consent, needsConsent, whyBlocked } from '@/start/Consent'
+import { InputField, inputText } from '@/start/InputField'
+import { Problems } from '@/start/Problems'
+import { WorkspaceField } from '@/start/WorkspaceField'
+import { Combobox, Dialog, errorAt, ErrorState, Field, Notice, NumberInput } from '@/ui'
+import type { Schedule } from './queries'
 import { ConductFields, Preview, TimingFields } from './TimingFields'
 import { useRule } from './useRule'
 
@@ -97,7 +97,7 @@ function Form({ stored, preflight, existing, switchOn, onClose }: FormProps) {
   const refused = error?.problems ?? []
   const unplaced = refused.filter(({ field }) => !inputs.some((input) => field === `inputs.${input.name}`))
   const showsWorkspace = preflight.usesWorkspace || Boolean(existing?.workspace) || error?.field === 'workspace'
-  const blocked = problems.length ? t('Fix the problems first.') : asks && !accept && t('Tick the box to allow it.')
+  const blocked = whyBlocked(problems, asks && !accept)
   const editRule: typeof rule.set = (change) => {
     rule.set(change)
     save.reset()
@@ -119,17 +119,10 @@ function Form({ stored, preflight, existing, switchOn, onClose }: FormProps) {
       title={webhook ? t('Webhook of {{name}}', { name }) : t('Schedule {{name}}', { name })}
       description={publishes && t('It will run the workflow as it is now. Later edits wait until you update it.')}
       onClose={onClose}
-      onSubmit={() => !blocked && !save.isPending && save.mutate()}
+      onSubmit={() => save.mutate()}
+      submit={{ label: publishes ? t('Switch on') : t('Save'), busy: save.isPending, disabled: blocked }}
       footer={
-        <>
-          {asks && !accept && (
-            <p className="flex-1 text-muted">{t('It needs your consent, at the end of this form.')}</p>
-          )}
-          <Button onClick={onClose}>{t('Cancel')}</Button>
-          <Button type="submit" variant="primary" busy={save.isPending} disabled={blocked}>
-            {publishes ? t('Switch on') : t('Save')}
-          </Button>
-        </>
+        asks && !accept && <p className="flex-1 text-muted">{t('It needs your consent, at the end of this form.')}</p>
       }
     >
       <Problems problems={problems.length ? problems : unplaced} workflow={name} onLeave={onClose} />

@@ -1,9 +1,10 @@
 import { CalendarClock, Plus, SearchX } from 'lucide-react'
 import { useState } from 'react'
+import { useBackground } from '@/api'
 import { t } from '@/i18n'
 import { navigate } from '@/router'
 import { Button, EmptyState, ErrorState, Loading, matches, Notice, Page, SearchInput } from '@/ui'
-import { type Schedule, useBackground, useSchedules } from './queries'
+import { type Schedule, useSchedules } from './queries'
 import { NewScheduleDialog } from './ScheduleDialog'
 import { ScheduleRow } from './ScheduleRow'
 

@@ -2,23 +2,22 @@ import { useMutation } from '@tanstack/react-query'
 import { useState } from 'react'
 import { Runs, Schedules, type service } from '@/api'
 import { t } from '@/i18n'
-import { Consent } from '@/runs/start/Consent'
+import { Consent, needsConsent } from '@/start/Consent'
 import { Button, Dialog, Refusal } from '@/ui'
-import { needsConsent } from './queries'
 
 interface Props {
   workflowId: string
-  /** Stores edits that are still on their way, and tells whether it could. */
-  flush?: () => Promise<boolean>
+  /** Stores edits that are still on their way. */
+  first?: () => Promise<void>
 }
 
 /** Publishes a workflow to its schedules and webhooks. It asks only when that takes a new consent. */
-export function UpdateButton({ workflowId, flush }: Props) {
+export function UpdateButton({ workflowId, first }: Props) {
   const [asking, setAsking] = useState<service.Preflight>()
   const [accept, setAccept] = useState(false)
   const update = useMutation({
     async mutationFn() {
-      if (flush && !(await flush())) throw new Error(t('Your edits are not saved yet.'))
+      await first?.()
       const preflight = await Runs.Preflight(workflowId)
       if (needsConsent(preflight) && !accept) return setAsking(preflight)
       await Schedules.Update(workflowId, accept)

@@ -1,9 +1,9 @@
 import { useQuery } from '@tanstack/react-query'
-import { queryClient, Schedules } from '@/api'
+import { queryClient, Schedules, useBackground } from '@/api'
 import { t } from '@/i18n'
 import { navigate } from '@/router'
-import { Button, confirm, CopyButton, Field, Input, Notice, toast } from '@/ui'
-import { type Schedule, useBackground } from './queries'
+import { Button, confirm, CopyButton, Field, Input, Notice, TextButton, toast } from '@/ui'
+import type { Schedule } from './queries'
 
 export function WebhookAddress({ schedule: { workflowId, node } }: { schedule: Schedule }) {
   const background = useBackground().data
@@ -34,11 +34,7 @@ export function WebhookAddress({ schedule: { workflowId, node } }: { schedule: S
       label={t('Address')}
       hint={t('POST a JSON object to it. Add ?wait to get the output. Whoever has the address can start runs.')}
       error={path.error?.message}
-      action={
-        <button type="button" className="rounded text-xs text-accent-text" onClick={() => renew().catch(toast.error)}>
-          {t('Renew…')}
-        </button>
-      }
+      action={<TextButton onClick={() => renew().catch(toast.error)}>{t('Renew…')}</TextButton>}
     >
       <div className="flex items-center gap-1">
         <Input readOnly className="font-mono text-xs" value={address} onFocus={({ target }) => target.select()} />

@@ -1,7 +1,7 @@
 import { Schedules } from '@/api'
 import { t } from '@/i18n'
 import { navigate } from '@/router'
-import { confirm, toast } from '@/ui'
+import { confirmDeleting, toast } from '@/ui'
 import type { Schedule } from './queries'
 
 export const pause = ({ workflowId, node }: Schedule) => Schedules.Switch({ workflow: workflowId, node, on: false })
@@ -15,13 +15,9 @@ export async function runNow({ workflowId, workflow, node }: Schedule) {
 }
 
 export async function remove({ workflowId, workflow: name, node, webhook }: Schedule) {
-  const sure = await confirm({
-    title: webhook
-      ? t('Delete the webhook of “{{name}}”?', { name })
-      : t('Delete the schedule of “{{name}}”?', { name }),
-    message: t('The workflow and its runs stay, and you can still run it by hand.'),
-    action: t('Delete'),
-    danger: true,
-  })
+  const sure = await confirmDeleting(
+    webhook ? t('Delete the webhook of “{{name}}”?', { name }) : t('Delete the schedule of “{{name}}”?', { name }),
+    t('The workflow and its runs stay, and you can still run it by hand.'),
+  )
   if (sure) await Schedules.Delete(workflowId, node)
 }

@@ -11,14 +11,3 @@ export const useSchedules = (workflowId = '') =>
     gcTime: 0,
     meta: { topics: ['runs', 'workflows', 'roles', 'settings'] },
   })
-
-/** A server that dies says nothing, so this is also asked again now and then. */
-export const useBackground = () =>
-  useQuery({
-    queryKey: ['serving'],
-    queryFn: Schedules.Background,
-    refetchInterval: 10_000,
-    meta: { topics: ['providers'] },
-  })
-
-export const needsConsent = ({ imported, unconfined }: service.Preflight) => imported || Boolean(unconfined)

@@ -2,8 +2,8 @@ import { useMutation } from '@tanstack/react-query'
 import { useState } from 'react'
 import { queryClient, type service, Settings, usePreferences, type workflow } from '@/api'
 import { t } from '@/i18n'
-import { Button, errorAt, Field, Input, NumberInput, Refusal } from '@/ui'
-import { FormCard, Loaded, Section } from './parts'
+import { Button, errorAt, Field, Input, Loaded, NumberInput, Refusal } from '@/ui'
+import { FormCard, Section } from './parts'
 
 export function BudgetSettings() {
   return (

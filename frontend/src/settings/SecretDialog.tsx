@@ -2,7 +2,7 @@ import { useMutation } from '@tanstack/react-query'
 import { useState } from 'react'
 import { Secrets, useSecrets } from '@/api'
 import { t } from '@/i18n'
-import { Button, Dialog, errorAt, Field, Input, Refusal } from '@/ui'
+import { Dialog, errorAt, Field, Input, Refusal } from '@/ui'
 import { useKeyStoreNote } from './system'
 
 /** Sets the secret of that name. With an empty name it asks for one. */
@@ -17,14 +17,7 @@ export function SecretDialog({ name: given, onClose }: { name: string; onClose: 
       title={given ? t('Set {{name}}', { name }) : t('Add a secret')}
       onClose={onClose}
       onSubmit={save.mutate}
-      footer={
-        <>
-          <Button onClick={onClose}>{t('Cancel')}</Button>
-          <Button type="submit" variant="primary" busy={save.isPending}>
-            {replaces ? t('Replace') : t('Save')}
-          </Button>
-        </>
-      }
+      submit={{ label: replaces ? t('Replace') : t('Save'), busy: save.isPending }}
     >
       {!given && (
         <Field

@@ -2,8 +2,8 @@ import { Plus, Trash2 } from 'lucide-react'
 import { useState } from 'react'
 import { Secrets, useSecrets } from '@/api'
 import { t } from '@/i18n'
-import { Button, CopyButton, IconButton } from '@/ui'
-import { confirmDelete, Loaded, Row, Rows, Section, usersOf } from './parts'
+import { Button, CopyButton, IconButton, Loaded } from '@/ui'
+import { deleteIfSure, Row, Rows, Section, usersOf } from './parts'
 import { SecretDialog } from './SecretDialog'
 
 export function SecretSettings() {
@@ -38,7 +38,7 @@ export function SecretSettings() {
                     size="sm"
                     icon={Trash2}
                     label={t('Delete {{name}}', { name })}
-                    onClick={() => confirmDelete(secret, t('Its value cannot be brought back.'), Secrets.Delete)}
+                    onClick={() => deleteIfSure(secret, t('Its value cannot be brought back.'), Secrets.Delete)}
                   />
                 </Row>
               )

@@ -2,8 +2,20 @@ import { useMutation, useQuery } from '@tanstack/react-query'
 import { useState } from 'react'
 import { desktop, queryClient, type service, Storage } from '@/api'
 import { plural, t } from '@/i18n'
-import { Button, confirm, CopyButton, Field, formatBytes, Notice, NumberInput, Refusal, Switch } from '@/ui'
-import { FormCard, Loaded, Row, Rows, Section } from './parts'
+import {
+  Button,
+  confirm,
+  confirmDeleting,
+  CopyButton,
+  Field,
+  formatBytes,
+  Loaded,
+  Notice,
+  NumberInput,
+  Refusal,
+  Switch,
+} from '@/ui'
+import { FormCard, Row, Rows, Section } from './parts'
 
 const suggested: service.Retention = { days: 90, keepLast: 10 }
 const none: service.Retention = { days: 0, keepLast: 0 }
@@ -54,7 +66,7 @@ function RetentionForm({ stored }: { stored: service.Retention }) {
       const count = on ? await Storage.WouldPrune(rule) : 0
       const title = plural(count, 'Delete {{count}} old run now?', 'Delete {{count}} old runs now?')
       const message = t('Their transcripts and saved files go with them. From now on the rule works without asking.')
-      if (count > 0 && !(await confirm({ title, message, action: t('Delete'), danger: true }))) return
+      if (count > 0 && !(await confirmDeleting(title, message))) return
       await Storage.SetRetention(rule)
       await queryClient.invalidateQueries({ queryKey: ['settings', 'storage'] })
       setDraft(undefined)

@@ -1,7 +1,7 @@
 import { ShieldAlert, ShieldCheck } from 'lucide-react'
 import { said, t } from '@/i18n'
-import { Badge, CopyButton, Markdown } from '@/ui'
-import { Loaded, Row, Rows, Section } from './parts'
+import { Badge, CopyButton, Loaded, Markdown } from '@/ui'
+import { Row, Rows, Section } from './parts'
 import { useSystem } from './system'
 
 const commandIn = (sentence: string) => /`(.+)`/.exec(sentence)?.[1] ?? sentence

@@ -1,7 +1,6 @@
-import type { UseQueryResult } from '@tanstack/react-query'
 import { type ReactNode, useId } from 'react'
 import { t } from '@/i18n'
-import { confirm, ErrorState, formatList, Loading, toast } from '@/ui'
+import { confirmDeleting, formatList, toast } from '@/ui'
 
 export function Section(props: { title: string; hint?: string; action?: ReactNode; children: ReactNode }) {
   const id = useId()
@@ -65,22 +64,17 @@ export function FormCard(props: { onSubmit: () => void; buttons: ReactNode; note
   )
 }
 
-export function Loaded<T>({ query, children }: { query: UseQueryResult<T>; children: (data: T) => ReactNode }) {
-  if (query.data !== undefined) return children(query.data)
-  return query.error ? <ErrorState error={query.error} onRetry={query.refetch} /> : <Loading />
-}
-
 export const usersOf = (usedBy?: string[] | null) =>
   usedBy?.length ? t('Used by {{names}}.', { names: formatList(usedBy) }) : undefined
 
 /** Asks first, naming whatever uses the thing. */
-export async function confirmDelete(
+export async function deleteIfSure(
   { name, usedBy }: { name: string; usedBy?: string[] },
   consequence: string,
   remove: (name: string) => Promise<void>,
 ): Promise<void> {
   const message = [usersOf(usedBy), consequence].join(' ')
-  if (await confirm({ title: t('Delete “{{name}}”?', { name }), message, action: t('Delete'), danger: true })) {
+  if (await confirmDeleting(t('Delete “{{name}}”?', { name }), message)) {
     await remove(name).catch(toast.error)
   }
 }

@@ -1,7 +1,7 @@
 import { useState } from 'react'
+import { useAskedPath } from '@/api/askForPath'
 import { t } from '@/i18n'
 import { Button, Dialog, Field, Input } from '@/ui'
-import { useAskedPath } from '@/ui/askForPath'
 
 export function PathHost() {
   const { asked } = useAskedPath()

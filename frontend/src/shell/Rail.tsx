@@ -1,10 +1,10 @@
 import { type LucideIcon, Settings } from 'lucide-react'
-import { pages } from '@/actions/places'
 import { useInbox } from '@/api'
-import { AssistantButton } from '@/assistant/AssistantButton'
 import { plural, t } from '@/i18n'
+import { pages } from '@/places/pages'
 import { href, type Route } from '@/router'
 import { cn } from '@/ui'
+import { AssistantButton } from './Assistant'
 
 export function Rail({ current }: { current: Route['page'] }) {
   const waiting = useInbox().data?.length ?? 0

@@ -1,7 +1,7 @@
 import { Crown, Mail } from 'lucide-react'
 import { type service, useTail } from '@/api'
 import { plural, roleLabel, t } from '@/i18n'
-import { tokensOf } from '@/runs/parts/figures'
+import { tokensOf } from '@/steps/figures'
 import { Badge, Button, cn, formatCost, formatTokens, RoleDot, StatusBadge } from '@/ui'
 import { captain } from './queries'
 
@@ -32,10 +32,7 @@ function Member({ run, team, member, selected, onSelect, onWrite }: Props & { me
   const tail = useTail(run, step ?? '')
   const task = team.tasks.find(({ attempts }) => attempts.some(({ card }) => card && card.path === step))
   const tokens = tokensOf(usage)
-  const spent = [
-    tokens > 0 && t('{{tokens}} tokens', { tokens: formatTokens(tokens) }),
-    tokens > 0 && costUsd != null && formatCost(costUsd),
-  ]
+  const spent = [tokens > 0 && formatTokens(tokens), tokens > 0 && costUsd != null && formatCost(costUsd)]
   const idle = member.proposed ? t('Proposed') : status === 'idle' ? t('Idle') : t('Ready')
   return (
     <li

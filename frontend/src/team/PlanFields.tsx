@@ -1,6 +1,5 @@
-import { useQuery } from '@tanstack/react-query'
 import { X } from 'lucide-react'
-import { Roles, type team } from '@/api'
+import { type team, useEfforts } from '@/api'
 import { t } from '@/i18n'
 import { Button, Combobox, Field, Input, ModelPicker, type Option, Select, Textarea } from '@/ui'
 
@@ -16,7 +15,7 @@ interface MemberProps {
 }
 
 export function MemberFields({ member, roles, onChange }: MemberProps) {
-  const efforts = useQuery({ queryKey: ['efforts'], queryFn: Roles.Efforts, staleTime: Infinity }).data ?? []
+  const efforts = useEfforts()
   return (
     <>
       <Field label={t('Name')}>

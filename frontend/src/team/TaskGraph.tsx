@@ -1,11 +1,10 @@
 import { ListTodo } from 'lucide-react'
 import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react'
 import type { service } from '@/api'
-import { activityOf, verdictOf } from '@/canvas/watching/looks'
 import { t } from '@/i18n'
-import { tokensOf } from '@/runs/parts/figures'
-import { linkStyle } from '@/runs/parts/Section'
-import { cn, EmptyState, formatTokens, RoleDot, StatusBadge, tones } from '@/ui'
+import { tokensOf } from '@/steps/figures'
+import { activityOf, verdictOf } from '@/steps/looks'
+import { cn, EmptyState, formatTokens, linkStyle, RoleDot, StatusBadge, tones } from '@/ui'
 import { layOut, taskSize } from './layout'
 import { PlannedTask } from './PlannedTask'
 
@@ -158,7 +157,7 @@ function Task({ team, task, selected, onSelect, onOpen }: Props & { task: servic
         ) : (
           <span className={cn(like === 'running' && 'font-medium text-accent-text')}>{label}</span>
         )}
-        {step?.reused ? t('Reused') : tokens > 0 && t('{{tokens}} tokens', { tokens: formatTokens(tokens) })}
+        {step?.reused ? t('Reused') : tokens > 0 && formatTokens(tokens)}
       </p>
     </div>
   )

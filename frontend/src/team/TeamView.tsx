@@ -2,12 +2,12 @@ import { ChevronRight, MessageSquare, MessageSquareReply, Users, Workflow } from
 import { Fragment, useEffect, useRef, useState } from 'react'
 import { flushSync } from 'react-dom'
 import type { service } from '@/api'
-import { useAssistant } from '@/assistant/state'
 import { t } from '@/i18n'
+import { useAssistant } from '@/places/assistant'
 import { navigate } from '@/router'
-import { tokenDetail, tokensOf } from '@/runs/parts/figures'
-import { isLive, useRun, useStep } from '@/runs/queries'
-import { stepTitle } from '@/runs/selection'
+import { tokenDetail, tokensOf } from '@/steps/figures'
+import { isLive, useRun, useStep } from '@/steps/queries'
+import { stepTitle } from '@/steps/titles'
 import { Button, EmptyState, ErrorState, formatCost, formatTokens, Loading, Tabs } from '@/ui'
 import { FollowUpDialog, SaveDialog } from './dialogs'
 import { type Letter, Mailbox } from './Mail'
@@ -133,7 +133,7 @@ function Summary({ run, path, workflow, team, letter }: Props & { team: service.
       <p className="flex h-4 min-w-0 flex-1 basis-0 flex-wrap gap-x-3 overflow-hidden text-xs text-muted tabular-nums">
         {usage.calls > 0 && (
           <>
-            <span title={tokenDetail(usage)}>{t('{{tokens}} tokens', { tokens: formatTokens(tokensOf(usage)) })}</span>
+            <span title={tokenDetail(usage)}>{formatTokens(tokensOf(usage))}</span>
             <span>{costUsd == null ? t('Cost unknown') : formatCost(costUsd)}</span>
           </>
         )}

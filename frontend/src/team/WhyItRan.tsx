@@ -1,6 +1,6 @@
 import type { service } from '@/api'
 import { said, t } from '@/i18n'
-import { useStep } from '@/runs/queries'
+import { useStep } from '@/steps/queries'
 import { formatList } from '@/ui'
 import { teamOfTask, useTeam } from './queries'
 

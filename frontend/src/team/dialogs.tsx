@@ -3,7 +3,7 @@ import { useState } from 'react'
 import { type service, Teams } from '@/api'
 import { t } from '@/i18n'
 import { navigate } from '@/router'
-import { Button, Dialog, errorAt, Field, Input, Refusal, Select, Textarea } from '@/ui'
+import { Dialog, errorAt, Field, Input, Refusal, Select, Textarea } from '@/ui'
 import { type Letter, recipientsOf } from './Mail'
 
 interface Props {
@@ -11,15 +11,6 @@ interface Props {
   path: string
   onClose: () => void
 }
-
-const footer = (action: string, busy: boolean, onClose: () => void) => (
-  <>
-    <Button onClick={onClose}>{t('Cancel')}</Button>
-    <Button type="submit" variant="primary" busy={busy}>
-      {action}
-    </Button>
-  </>
-)
 
 export function FollowUpDialog({ run, path, team, draft, onClose }: Props & { team: service.Team; draft: Letter }) {
   const [{ to, text }, setLetter] = useState(draft)
@@ -34,8 +25,8 @@ export function FollowUpDialog({ run, path, team, draft, onClose }: Props & { te
         'Wakes the team, with all that it remembers, in a run that continues this one. What depends on the team runs again.',
       )}
       onClose={onClose}
-      onSubmit={() => isPending || mutate()}
-      footer={footer(t('Wake the team'), isPending, onClose)}
+      onSubmit={() => mutate()}
+      submit={{ label: t('Wake the team'), busy: isPending }}
     >
       <Field label={t('To')}>
         <Select value={to} options={recipientsOf(team)} onChange={(to) => setLetter({ to, text })} />
@@ -61,8 +52,8 @@ export function SaveDialog({ run, path, usual, onClose }: Props & { usual: strin
         'Each task becomes an agent on the canvas, so the same plan runs again without being thought out anew.',
       )}
       onClose={onClose}
-      onSubmit={() => isPending || mutate()}
-      footer={footer(t('Save'), isPending, onClose)}
+      onSubmit={() => mutate()}
+      submit={{ label: t('Save'), busy: isPending }}
     >
       <Field label={t('Name')} error={errorAt(error, 'name')}>
         <Input autoFocus value={name} onChange={({ target }) => setName(target.value)} />

@@ -1,6 +1,5 @@
 import { useQuery } from '@tanstack/react-query'
 import { type service, Teams } from '@/api'
-import type { Node } from '@/canvas/graph/types'
 
 export const useTeam = (run: string, path: string, enabled = true) =>
   useQuery({
@@ -26,9 +25,3 @@ export const teamOfTask = (path: string) => path.replace(/(\[\d+\])?\/[^/]*$/, '
 /** The teams from the outermost down to this one. */
 export const teamsDownTo = (path: string, outermost: string): string[] =>
   path.length <= outermost.length ? [path] : [...teamsDownTo(teamOfTask(path), outermost), path]
-
-/** A conversation's team, which has no goal of its own, is all that its run holds: that run opens within it. */
-export function openingPlace({ nodes }: { nodes?: Pick<Node, 'id' | 'kind' | 'prompt'>[] }) {
-  const first = nodes?.[0]
-  return first?.kind === 'team' && !first.prompt ? `${first.id}/` : ''
-}

@@ -60,3 +60,8 @@ export function IconButton({ label, className, ...rest }: ButtonProps & { icon: 
   const square = cn(rest.size === 'sm' ? 'w-7' : 'w-8', 'px-0', className)
   return <Button variant="ghost" tooltip={label} aria-label={label} className={square} {...rest} />
 }
+
+/** A small link at the end of a label's line. */
+export const TextButton = (props: { onClick: () => void; children: string }) => (
+  <button type="button" className="shrink-0 rounded text-xs text-accent-text hover:underline" {...props} />
+)

@@ -3,9 +3,10 @@ import { Check, ChevronsUpDown, type LucideIcon } from 'lucide-react'
 import { Popover } from 'radix-ui'
 import { useState } from 'react'
 import { t } from '@/i18n'
-import { cn, optionStyle, popupStyle } from './cn'
+import { cn, optionStyle } from './cn'
 import { useField } from './Field'
 import { matches } from './matches'
+import { Popup } from './Popup'
 import { type ChoiceProps, triggerStyle } from './Select'
 
 const mostShown = 100
@@ -42,62 +43,58 @@ export function Combobox({ value, onChange, options, placeholder, allowCustom, a
         </span>
         <ChevronsUpDown className="size-3.5 text-faint" />
       </Popover.Trigger>
-      <Popover.Portal>
-        <Popover.Content
-          aria-label={t('Choices')}
-          align="start"
-          sideOffset={4}
-          collisionPadding={8}
-          className={cn(popupStyle, 'w-(--radix-popover-trigger-width) min-w-72')}
-        >
-          <Command shouldFilter={false} label={t('Search')} defaultValue={chosen && `=${value}`}>
-            <Command.Input
-              value={search}
-              onValueChange={setSearch}
-              placeholder={allowCustom ? t('Search, or type a name') : t('Search')}
-              className="h-9 w-full border-b px-3 outline-none"
-            />
-            <Command.List className="max-h-[min(18rem,calc(var(--radix-popover-content-available-height)-2.5rem))] overflow-y-auto p-1">
-              {shown.map((option) => (
-                <Command.Item
-                  key={option.value}
-                  value={`=${option.value}`}
-                  className={optionStyle}
-                  onSelect={() => {
-                    show(false)
-                    onChange(option.value)
-                  }}
-                >
-                  {option.icon}
-                  <span className="min-w-0 flex-1">
-                    <span className="block truncate">{option.label}</span>
-                    {option.hint && <span className="block truncate text-xs text-faint">{option.hint}</span>}
-                  </span>
-                  {option.value === value && <Check className="size-3.5" />}
-                </Command.Item>
-              ))}
-              {action && (
-                <Command.Item
-                  className={cn(optionStyle, 'text-accent-text')}
-                  onSelect={() => {
-                    show(false)
-                    action.onSelect()
-                  }}
-                >
-                  <action.icon />
-                  {action.label}
-                </Command.Item>
-              )}
-            </Command.List>
-            {shown.length === 0 && <p className="px-3 pb-3 text-faint">{t('Nothing matches.')}</p>}
-            {found.length > mostShown && (
-              <p className="border-t px-3 py-2 text-xs text-faint">
-                {t('Search to see {{more}} more.', { more: found.length - mostShown })}
-              </p>
+      <Popup
+        aria-label={t('Choices')}
+
+        className="w-(--radix-popover-trigger-width) min-w-72"
+      >
+        <Command shouldFilter={false} label={t('Search')} defaultValue={chosen && `=${value}`}>
+          <Command.Input
+            value={search}
+            onValueChange={setSearch}
+            placeholder={allowCustom ? t('Search, or type a name') : t('Search')}
+            className="h-9 w-full border-b px-3 outline-none"
+          />
+          <Command.List className="max-h-[min(18rem,calc(var(--radix-popover-content-available-height)-2.5rem))] overflow-y-auto p-1">
+            {shown.map((option) => (
+              <Command.Item
+                key={option.value}
+                value={`=${option.value}`}
+                className={optionStyle}
+                onSelect={() => {
+                  show(false)
+                  onChange(option.value)
+                }}
+              >
+                {option.icon}
+                <span className="min-w-0 flex-1">
+                  <span className="block truncate">{option.label}</span>
+                  {option.hint && <span className="block truncate text-xs text-faint">{option.hint}</span>}
+                </span>
+                {option.value === value && <Check className="size-3.5" />}
+              </Command.Item>
+            ))}
+            {action && (
+              <Command.Item
+                className={cn(optionStyle, 'text-accent-text')}
+                onSelect={() => {
+                  show(false)
+                  action.onSelect()
+                }}
+              >
+                <action.icon />
+                {action.label}
+              </Command.Item>
             )}
-          </Command>
-        </Popover.Content>
-      </Popover.Portal>
+          </Command.List>
+          {shown.length === 0 && <p className="px-3 pb-3 text-faint">{t('Nothing matches.')}</p>}
+          {found.length > mostShown && (
+            <p className="border-t px-3 py-2 text-xs text-faint">
+              {t('Search to see {{more}} more.', { more: found.length - mostShown })}
+            </p>
+          )}
+        </Command>
+      </Popup>
     </Popover.Root>
   )
 }

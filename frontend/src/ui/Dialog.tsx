@@ -2,7 +2,7 @@ import { X } from 'lucide-react'
 import { Dialog as Radix } from 'radix-ui'
 import { type ReactNode, useState } from 'react'
 import { t } from '@/i18n'
-import { IconButton } from './Button'
+import { Button, type ButtonProps, IconButton } from './Button'
 import { cn } from './cn'
 
 const widths = { sm: 'w-[26rem]', md: 'w-[34rem]', lg: 'w-[46rem]', xl: 'w-[64rem]' }
@@ -13,6 +13,8 @@ interface Props {
   onClose: () => void
   /** Makes it a form, which Enter, Ctrl+Enter or a `type="submit"` button submits, and which a click outside does not discard. */
   onSubmit?: () => void
+  /** The form's button, which comes after `footer` and Cancel. Nothing is submitted while it is busy or disabled. */
+  submit?: ButtonProps & { label: string }
   footer?: ReactNode
   size?: keyof typeof widths
   role?: 'dialog' | 'alertdialog'
@@ -37,12 +39,14 @@ export function Dialog({
   description,
   onClose,
   onSubmit,
+  submit,
   footer,
   size = 'md',
   role = 'dialog',
   children,
 }: Props) {
   const [opener] = useState(document.activeElement)
+  const { label, ...button } = submit ?? {}
   return (
     <Radix.Root open onOpenChange={onClose}>
       <Radix.Portal>
@@ -72,7 +76,7 @@ export function Dialog({
                 event.preventDefault()
                 // React bubbles a portal's events to the form that rendered it.
                 event.stopPropagation()
-                onSubmit?.()
+                if (!submit?.busy && !submit?.disabled) onSubmit?.()
               }}
             >
               <div className="px-6 pt-5 pr-12 pb-3 break-words">
@@ -86,11 +90,19 @@ export function Dialog({
               {children && (
                 <div className="flex min-h-0 flex-col gap-4 overflow-y-auto px-6 pt-1 pb-6 *:shrink-0">{children}</div>
               )}
-              {footer && (
+              {(footer || submit) && (
                 <div
                   className={cn('flex items-center justify-end gap-2 px-6', children ? 'border-t py-3' : 'pt-2 pb-5')}
                 >
                   {footer}
+                  {submit && (
+                    <>
+                      <Button onClick={onClose}>{t('Cancel')}</Button>
+                      <Button type="submit" variant="primary" {...button}>
+                        {label}
+                      </Button>
+                    </>
+                  )}
                 </div>
               )}
             </form>

@@ -41,23 +41,28 @@ export function Menu({ items, label = t('More'), trigger, align = 'end' }: Props
             item === 'separator' ? (
               <DropdownMenu.Separator key={index} className="-mx-1 my-1 border-t" />
             ) : (
-              <DropdownMenu.Item
-                key={index}
-                disabled={Boolean(item.disabled)}
-                onSelect={() => item.onSelect()}
-                className={cn(optionStyle, item.danger && 'text-danger', 'data-disabled:text-faint')}
-              >
-                {item.icon && <item.icon className={cn(!item.danger && 'text-faint')} />}
-                <span className="flex-1">
-                  {item.label}
-                  {typeof item.disabled === 'string' && <span className="block text-xs">{item.disabled}</span>}
-                </span>
-                {item.shortcut && <kbd className="pl-4 font-sans text-xs text-faint">{item.shortcut}</kbd>}
-              </DropdownMenu.Item>
+              <MenuRow key={index} item={item} />
             ),
           )}
         </DropdownMenu.Content>
       </DropdownMenu.Portal>
     </DropdownMenu.Root>
+  )
+}
+
+export function MenuRow({ item }: { item: MenuItem }) {
+  return (
+    <DropdownMenu.Item
+      disabled={Boolean(item.disabled)}
+      onSelect={() => item.onSelect()}
+      className={cn(optionStyle, item.danger && 'text-danger', 'data-disabled:text-faint')}
+    >
+      {item.icon && <item.icon className={cn(!item.danger && 'text-faint')} />}
+      <span className="flex-1">
+        {item.label}
+        {typeof item.disabled === 'string' && <span className="block text-xs">{item.disabled}</span>}
+      </span>
+      {item.shortcut && <kbd className="pl-4 font-sans text-xs text-faint">{item.shortcut}</kbd>}
+    </DropdownMenu.Item>
   )
 }

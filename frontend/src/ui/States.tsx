@@ -1,3 +1,4 @@
+import type { UseQueryResult } from '@tanstack/react-query'
 import { CircleAlert, CircleCheck, Info, LoaderCircle, type LucideIcon, RotateCw, TriangleAlert } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { errorOf } from '@/api'
@@ -91,4 +92,9 @@ export function Notice({
       {action && <div className="-my-1 -mr-1 self-center">{action}</div>}
     </div>
   )
+}
+
+export function Loaded<T>({ query, children }: { query: UseQueryResult<T>; children: (data: T) => ReactNode }) {
+  if (query.data !== undefined) return children(query.data)
+  return query.error ? <ErrorState error={query.error} onRetry={query.refetch} /> : <Loading />
 }

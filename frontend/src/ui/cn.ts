@@ -1,8 +1,7 @@
-import { type ClassValue, clsx } from 'clsx'
 import { twMerge } from 'tailwind-merge'
 
 /** Joins class names; of two that set the same thing, the later wins. */
-export const cn = (...classes: ClassValue[]) => twMerge(clsx(classes))
+export const cn = twMerge
 
 export const controlStyle =
   'w-full min-w-0 rounded-md border border-line-strong bg-surface px-2.5 text-sm text-fg outline-none transition-colors focus-visible:border-accent focus-visible:ring-2 focus-visible:ring-accent/25 disabled:opacity-50 aria-invalid:border-danger aria-invalid:ring-danger/25 dark:bg-sunken'

@@ -19,6 +19,9 @@ export function confirm(question: Question): Promise<boolean> {
   return new Promise((resolve) => useAsked.setState({ asked: { ...question, resolve } }))
 }
 
+export const confirmDeleting = (title: string, message?: string) =>
+  confirm({ title, message, action: t('Delete'), danger: true })
+
 export function ConfirmHost() {
   const { asked } = useAsked()
   if (!asked) return null

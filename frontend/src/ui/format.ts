@@ -20,7 +20,7 @@ const list = perLanguage((locale) => new Intl.ListFormat(locale))
 
 /** 950, 12.4K, 1.2M. */
 export const formatCount = (count: number) => compact().format(count)
-export const formatTokens = formatCount
+export const formatTokens = (count: number) => t('{{tokens}} tokens', { tokens: formatCount(count) })
 export const formatList = (items: string[]) => list().format(items)
 export const formatDateTime = (time: string) => dateTime().format(new Date(time))
 
@@ -52,7 +52,7 @@ export function formatRelative(time: string, now = Date.now()): string {
 /** A model's context size, price and lack of tools, as far as they are known. */
 export function formatModelFacts({ contextTokens, price, tools }: llm.ModelInfo): string {
   const facts = [
-    contextTokens && t('{{tokens}} context', { tokens: formatTokens(contextTokens) }),
+    contextTokens && t('{{tokens}} context', { tokens: formatCount(contextTokens) }),
     price &&
       t('{{input}} in, {{output}} out a million', { input: formatCost(price.input), output: formatCost(price.output) }),
     tools === false && t('cannot call tools'),
@@ -66,3 +66,6 @@ export function formatBytes(bytes: number): string {
   const options = { style: 'unit', unit: units[step], maximumSignificantDigits: 3 } as const
   return (bytes / 1000 ** (step + 1)).toLocaleString(useLanguage.getState(), options)
 }
+
+/** A path's last name, which is how people speak of a file or a repository. */
+export const lastName = (path: string) => path.split(/[\\/]/).findLast(Boolean) ?? path

@@ -1,7 +1,7 @@
 import { useState } from 'react'
 import type { service } from '@/api'
 import { t } from '@/i18n'
-import { roundUp } from '@/runs/parts/figures'
+import { roundUp } from '@/steps/figures'
 import { cn, perLanguage } from '@/ui'
 import { highest, type Metric } from './metrics'
 

@@ -1,7 +1,7 @@
 import type { service } from '@/api'
 import { plural, t } from '@/i18n'
-import { cacheHits, cacheShare, percent, tokenDetail, tokensOf } from '@/runs/parts/figures'
-import { formatCost, formatCount, formatTokens } from '@/ui'
+import { cacheHits, cacheShare, percent, tokenDetail, tokensOf } from '@/steps/figures'
+import { formatCost, formatCount } from '@/ui'
 
 type Row = service.UsageRow
 
@@ -45,15 +45,15 @@ export const metrics = (): Record<MetricName, Metric> => ({
   tokens: {
     label: t('Tokens'),
     value: ({ usage }) => tokensOf(usage) || undefined,
-    text: ({ usage }) => (usage.calls ? formatTokens(tokensOf(usage)) : none),
-    detail: ({ usage }) => tokenDetail(usage, formatTokens),
-    axis: formatTokens,
+    text: ({ usage }) => (usage.calls ? formatCount(tokensOf(usage)) : none),
+    detail: ({ usage }) => tokenDetail(usage, formatCount),
+    axis: formatCount,
   },
   cache: {
     label: t('Cache hit rate'),
     value: ({ usage }) => cacheShare(usage),
     text: ({ usage }) => (usage.calls ? cacheHits(usage) : none),
-    detail: ({ usage }) => t('{{tokens}} tokens came from the cache', { tokens: formatTokens(usage.cacheRead) }),
+    detail: ({ usage }) => t('{{tokens}} tokens came from the cache', { tokens: formatCount(usage.cacheRead) }),
     axis: percent,
     most: 1,
   },

@@ -3,7 +3,7 @@ import { Check, Play, Plug } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { usePreferences } from '@/api'
 import { t } from '@/i18n'
-import { connectModel } from '@/settings/connectModel'
+import { connectModel } from '@/places/connectModel'
 import { Button, cn, Input, toast } from '@/ui'
 import { runTemplate, useTemplates } from './creating'
 

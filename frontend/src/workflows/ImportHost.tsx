@@ -4,8 +4,8 @@ import { desktop, type service, Workflows } from '@/api'
 import type { Picked } from '@/api/desktop'
 import { said, t } from '@/i18n'
 import { navigate } from '@/router'
-import { Button, Dialog, formatList, Loading, Notice, RadioCards, Refusal, toast } from '@/ui'
-import { Abilities } from './Abilities'
+import { Abilities } from '@/start/Abilities'
+import { Button, Dialog, formatList, lastName, Loading, Notice, RadioCards, Refusal, toast } from '@/ui'
 import { offerImport, useImports } from './importing'
 
 /** Takes files dropped anywhere on the window, and shows what each would do before it is imported. */
@@ -36,7 +36,7 @@ function ImportDialog({ id, file, onClose }: { id: number; file: Picked; onClose
       navigate(name ? { page: 'workflows', name } : { page: 'roles' })
     },
   })
-  const fileName = file.path?.split(/[/\\]/).at(-1) ?? file.files?.[0]?.name ?? ''
+  const fileName = lastName(file.path ?? file.files?.[0]?.name ?? '')
   return (
     <Dialog
       title={

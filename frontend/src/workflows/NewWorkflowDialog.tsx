@@ -2,7 +2,7 @@ import { Plus } from 'lucide-react'
 import { RadioGroup } from 'radix-ui'
 import { useState } from 'react'
 import { t } from '@/i18n'
-import { Button, Dialog, EmptyState, errorAt, Field, Input, Refusal } from '@/ui'
+import { Dialog, EmptyState, errorAt, Field, Input, Refusal } from '@/ui'
 import { useCreateWorkflow, useTemplates } from './creating'
 import { Diagram } from './Diagram'
 import { TemplateFacts } from './TemplateFacts'
@@ -23,15 +23,8 @@ export function NewWorkflowDialog({ first = '', onClose }: { first?: string; onC
       size="xl"
       title={t('New workflow')}
       onClose={onClose}
-      onSubmit={() => create.isPending || create.mutate({ name, template })}
-      footer={
-        <>
-          <Button onClick={onClose}>{t('Cancel')}</Button>
-          <Button type="submit" variant="primary" busy={create.isPending}>
-            {t('Create')}
-          </Button>
-        </>
-      }
+      onSubmit={() => create.mutate({ name, template })}
+      submit={{ label: t('Create'), busy: create.isPending }}
     >
       <div className="flex h-[min(32rem,84vh-11rem)] gap-5">
         <div className="flex w-56 shrink-0 flex-col gap-3">

@@ -12,8 +12,8 @@ import type { ReactNode } from 'react'
 import type { service, workflow } from '@/api'
 import { kindOf } from '@/canvas/kinds'
 import { t } from '@/i18n'
+import { FixButton } from '@/start/FixButton'
 import { cn } from '@/ui'
-import { FixButton } from './FixButton'
 
 function needText({ kind, name = '' }: service.TemplateNeed): string {
   const texts: Record<string, string> = {

@@ -2,7 +2,7 @@ import { Copy, Download, Play, Trash2 } from 'lucide-react'
 import { type service, useRoles, Workflows } from '@/api'
 import { plural, roleLabel, t } from '@/i18n'
 import { href, navigate } from '@/router'
-import { Button, confirm, formatList, Menu, RelativeTime, RoleDot, saveAs, StatusBadge, toast } from '@/ui'
+import { Button, confirmDeleting, formatList, Menu, RelativeTime, RoleDot, saveAs, StatusBadge, toast } from '@/ui'
 
 type Summary = service.WorkflowSummary
 
@@ -20,7 +20,7 @@ async function remove({ id, name, calledBy }: Summary) {
       ? t('These call it, and will not run without it: {{names}}.', { names: formatList(calledBy) })
       : '',
   ].join(' ')
-  if (await confirm({ title: t('Delete “{{name}}”?', { name }), message, action: t('Delete'), danger: true })) {
+  if (await confirmDeleting(t('Delete “{{name}}”?', { name }), message)) {
     await Workflows.Delete(id)
   }
 }

@@ -4,7 +4,7 @@ import { desktop, useWorkflows } from '@/api'
 import { DeliverBox } from '@/deliver/DeliverBox'
 import { t } from '@/i18n'
 import { navigate } from '@/router'
-import { RunDialog } from '@/runs/RunDialog'
+import { RunDialog } from '@/start/RunDialog'
 import { Button, EmptyState, ErrorState, Loading, matches, Menu, Page, SearchInput } from '@/ui'
 import { StepsAfterTrying } from './FirstSteps'
 import { importFile, importFolder } from './importing'
@@ -65,7 +65,7 @@ export function WorkflowsPage() {
       {Boolean(workflows?.length) && !search && <DeliverBox className="border-b bg-canvas px-6 py-4" />}
       {body()}
       {creating && <NewWorkflowDialog onClose={() => setCreating(false)} />}
-      {toRun && <RunDialog open workflowId={toRun} onOpenChange={() => setToRun(undefined)} />}
+      {toRun && <RunDialog workflowId={toRun} onClose={() => setToRun(undefined)} />}
     </Page>
   )
 }

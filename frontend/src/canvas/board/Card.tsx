@@ -1,7 +1,7 @@
 import { Handle, Position } from '@xyflow/react'
 import { Check } from 'lucide-react'
 import { createContext, type ReactNode, use } from 'react'
-import { InTrial, offLabel } from '@/runs/parts/StepStatus'
+import { InTrial, offLabel } from '@/steps/StepStatus'
 import { Badge, cn } from '@/ui'
 import { portOffset } from '../graph/geometry'
 import { titleOf } from '../graph/nodes'

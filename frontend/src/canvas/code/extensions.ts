@@ -1,10 +1,10 @@
 import {
   autocompletion,
   closeCompletion,
-  completionKeymap,
-  currentCompletions,
   type Completion,
   type CompletionContext,
+  completionKeymap,
+  currentCompletions,
   pickedCompletion,
 } from '@codemirror/autocomplete'
 import { javascriptLanguage, typescriptLanguage } from '@codemirror/lang-javascript'
@@ -13,11 +13,11 @@ import { pythonLanguage } from '@codemirror/lang-python'
 import { HighlightStyle, indentUnit, StreamLanguage, syntaxHighlighting } from '@codemirror/language'
 import { shell } from '@codemirror/legacy-modes/mode/shell'
 import { type Extension, Prec } from '@codemirror/state'
-import { Decoration, EditorView, MatchDecorator, ViewPlugin, type ViewUpdate, keymap } from '@codemirror/view'
+import { Decoration, EditorView, keymap, MatchDecorator, ViewPlugin, type ViewUpdate } from '@codemirror/view'
 import { tags } from '@lezer/highlight'
 import { type Language, type Scope, suggest, type Suggestion } from './suggest'
 
-const color = (token: string) => `var(--color-${token})`
+export const color = (token: string) => `var(--color-${token})`
 
 const placeholders = new MatchDecorator({
   regexp: /\{\{.*?\}\}/g,

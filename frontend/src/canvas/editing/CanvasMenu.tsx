@@ -5,7 +5,7 @@ import { memo, use, useRef } from 'react'
 import { createPortal } from 'react-dom'
 import { type Action, asButton, asItem, perform } from '@/actions'
 import { t, useLanguage } from '@/i18n'
-import { cn, IconButton, optionStyle, popupStyle } from '@/ui'
+import { cn, IconButton, MenuRow, popupStyle } from '@/ui'
 import { FarContext } from '../board/Card'
 import { useView, type View } from '../board/useView'
 import { canDisable } from '../kinds'
@@ -70,7 +70,7 @@ export const CanvasMenu = memo(function CanvasMenu() {
           {menuOf(editor, view).map((group, i) => (
             <DropdownMenu.Group key={i} className="-mx-1 px-1 not-first:mt-1 not-first:border-t not-first:pt-1">
               {group.map((action) => (
-                <Item key={action.label} action={action} onSelect={() => (chosen.current = action)} />
+                <MenuRow key={action.label} item={{ ...asItem(action), onSelect: () => (chosen.current = action) }} />
               ))}
             </DropdownMenu.Group>
           ))}
@@ -79,24 +79,6 @@ export const CanvasMenu = memo(function CanvasMenu() {
     </DropdownMenu.Root>
   )
 })
-
-function Item({ action, onSelect }: { action: Action; onSelect: () => void }) {
-  const { label, icon: Icon, shortcut, disabled } = asItem(action)
-  return (
-    <DropdownMenu.Item
-      disabled={Boolean(disabled)}
-      onSelect={onSelect}
-      className={cn(optionStyle, 'data-disabled:text-faint')}
-    >
-      <Icon className="text-faint" />
-      <span className="flex-1">
-        {label}
-        {typeof disabled === 'string' && <span className="block text-xs">{disabled}</span>}
-      </span>
-      {shortcut && <kbd className="pl-4 font-sans text-xs text-faint">{shortcut}</kbd>}
-    </DropdownMenu.Item>
-  )
-}
 
 /** The likeliest actions: over one selected node, or at the top of the canvas for several. */
 export const SelectionTools = memo(function SelectionTools() {

@@ -3,7 +3,7 @@ import { Popover } from 'radix-ui'
 import type { KeyboardEvent, ReactNode } from 'react'
 import { createPortal } from 'react-dom'
 import { t } from '@/i18n'
-import { cn, optionStyle, popupStyle } from '@/ui'
+import { cn, optionStyle, Popup } from '@/ui'
 import { useView } from '../board/useView'
 import type { Point } from '../graph/types'
 
@@ -43,55 +43,53 @@ export function Chooser({ label, at, search, onSearch, entries, onClose, foot }:
   return (
     <Popover.Root open onOpenChange={onClose}>
       {createPortal(<Popover.Anchor className="fixed" style={{ left: at.x, top: at.y }} />, document.body)}
-      <Popover.Portal>
-        <Popover.Content
-          aria-label={label}
-          side="right"
-          align="start"
-          alignOffset={-18}
-          sideOffset={12}
-          collisionPadding={8}
-          className={cn(popupStyle, 'w-80')}
-          onKeyDownCapture={leaveOnTab}
-          onCloseAutoFocus={(event) => {
-            event.preventDefault()
-            if (document.activeElement === document.body) view.focus()
-          }}
-        >
-          <Command shouldFilter={false} label={label}>
-            <Command.Input
-              value={search}
-              onValueChange={onSearch}
-              placeholder={label}
-              className="h-9 w-full border-b px-3 outline-none"
-            />
-            <Command.List label={label} className="max-h-80 overflow-y-auto p-1">
-              {entries.map(({ key, label, hint, icon, disabled, staysOpen, onTake }) => (
-                <Command.Item
-                  key={key}
-                  value={key}
-                  disabled={disabled}
-                  className={cn(optionStyle, 'gap-3', disabled && 'text-faint')}
-                  onSelect={() => {
-                    onTake()
-                    if (staysOpen) return
-                    onClose()
-                    view.focus()
-                  }}
-                >
-                  {icon}
-                  <span className="min-w-0 flex-1">
-                    <span className="block truncate">{label}</span>
-                    <span className={cn('block text-xs text-faint', !disabled && 'truncate')}>{hint}</span>
-                  </span>
-                </Command.Item>
-              ))}
-            </Command.List>
-            {entries.length === 0 && <p className="px-3 pb-3 text-faint">{t('Nothing matches.')}</p>}
-            {foot && <p className="border-t px-3 py-1.5 text-xs text-faint">{foot}</p>}
-          </Command>
-        </Popover.Content>
-      </Popover.Portal>
+      <Popup
+        aria-label={label}
+        side="right"
+
+        alignOffset={-18}
+        sideOffset={12}
+
+        className="w-80"
+        onKeyDownCapture={leaveOnTab}
+        onCloseAutoFocus={(event) => {
+          event.preventDefault()
+          if (document.activeElement === document.body) view.focus()
+        }}
+      >
+        <Command shouldFilter={false} label={label}>
+          <Command.Input
+            value={search}
+            onValueChange={onSearch}
+            placeholder={label}
+            className="h-9 w-full border-b px-3 outline-none"
+          />
+          <Command.List label={label} className="max-h-80 overflow-y-auto p-1">
+            {entries.map(({ key, label, hint, icon, disabled, staysOpen, onTake }) => (
+              <Command.Item
+                key={key}
+                value={key}
+                disabled={disabled}
+                className={cn(optionStyle, 'gap-3', disabled && 'text-faint')}
+                onSelect={() => {
+                  onTake()
+                  if (staysOpen) return
+                  onClose()
+                  view.focus()
+                }}
+              >
+                {icon}
+                <span className="min-w-0 flex-1">
+                  <span className="block truncate">{label}</span>
+                  <span className={cn('block text-xs text-faint', !disabled && 'truncate')}>{hint}</span>
+                </span>
+              </Command.Item>
+            ))}
+          </Command.List>
+          {entries.length === 0 && <p className="px-3 pb-3 text-faint">{t('Nothing matches.')}</p>}
+          {foot && <p className="border-t px-3 py-1.5 text-xs text-faint">{foot}</p>}
+        </Command>
+      </Popup>
     </Popover.Root>
   )
 }

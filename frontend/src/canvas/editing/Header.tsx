@@ -2,18 +2,18 @@ import { Check, CircleAlert, CloudOff, CloudUpload, History, ListFilter } from '
 import { Popover } from 'radix-ui'
 import { memo, useState } from 'react'
 import { type Action, asButton, asItem } from '@/actions'
-import { generalActions } from '@/actions/global'
+import { overviewActions } from '@/actions/overview'
 import { useWorkflows } from '@/api'
 import { plural, t, useLanguage } from '@/i18n'
+import { showRuns } from '@/places/runs'
 import { href, navigate } from '@/router'
-import { showRuns } from '@/runs/list/search'
-import { Button, cn, IconButton, Menu, optionStyle, popupStyle, StatusBadge } from '@/ui'
-import { problemText } from '@/workflows/problems'
+import { problemText } from '@/start/problemText'
+import { Button, cn, IconButton, Menu, optionStyle, Popup, StatusBadge } from '@/ui'
 import { useView } from '../board/useView'
 import { titleOf } from '../graph/nodes'
 import { useSourceState } from '../source/source'
-import { useActions } from './useActions'
 import { useDocument, useEditor, useEditorState } from './context'
+import { useActions } from './useActions'
 import { useViewActions } from './views'
 
 export const Header = memo(function Header() {
@@ -23,7 +23,7 @@ export const Header = memo(function Header() {
   const canRedo = useEditorState(({ history }) => history.future.length > 0)
   const { id } = useEditor()
   const views = useViewActions()
-  const general = generalActions()
+  const general = overviewActions()
   const { label: runLabel, ...run } = button('run')
   return (
     <header className="@container flex h-12 shrink-0 items-center gap-2 border-b bg-surface pr-3 pl-6">
@@ -151,28 +151,26 @@ function ProblemList() {
           {plural(problems.length, '{{count}} problem', '{{count}} problems')}
         </Button>
       </Popover.Trigger>
-      <Popover.Portal>
-        <Popover.Content
-          aria-label={t('Problems')}
-          align="end"
-          sideOffset={4}
-          className={cn(popupStyle, 'max-h-96 w-96 overflow-y-auto p-1')}
-        >
-          {problems.map((problem, i) => {
-            const node = editor.node(problem.node)
-            return (
-              <Popover.Close
-                key={i}
-                className={cn(optionStyle, 'block w-full text-left hover:bg-hover focus-visible:bg-hover')}
-                onClick={() => (node ? editor.goTo(node.id) : editor.set({ selected: new Set(), panel: true }))}
-              >
-                <span className="block truncate font-medium">{node ? titleOf(node) : t('The workflow')}</span>
-                <span className="block text-xs break-words text-muted">{problemText(problem)}</span>
-              </Popover.Close>
-            )
-          })}
-        </Popover.Content>
-      </Popover.Portal>
+      <Popup
+        aria-label={t('Problems')}
+        align="end"
+
+        className="max-h-96 w-96 overflow-y-auto p-1"
+      >
+        {problems.map((problem, i) => {
+          const node = editor.node(problem.node)
+          return (
+            <Popover.Close
+              key={i}
+              className={cn(optionStyle, 'block w-full text-left hover:bg-hover focus-visible:bg-hover')}
+              onClick={() => (node ? editor.goTo(node.id) : editor.set({ selected: new Set(), panel: true }))}
+            >
+              <span className="block truncate font-medium">{node ? titleOf(node) : t('The workflow')}</span>
+              <span className="block text-xs break-words text-muted">{problemText(problem)}</span>
+            </Popover.Close>
+          )
+        })}
+      </Popup>
     </Popover.Root>
   )
 }

@@ -34,11 +34,6 @@ import type { Editor, Spot } from './editor'
 import { arrangingActions, arrowActions, inInspector, onCanvas, viewActions } from './placeActions'
 import { anchorOf, selectedNode, selectedWire } from './selection'
 
-/** What is run or exported is what is stored, so the edits must get there first. */
-export async function saved(editor: Editor): Promise<void> {
-  if (!(await editor.autosave.flush())) throw new Error(t('Your latest edits are not saved yet. Mend that first.'))
-}
-
 function spotToAdd(editor: Editor, view: View): Spot {
   const [node, wire] = [selectedNode(editor), selectedWire(editor)]
   if (wire) return { after: wire, before: wire.to }
@@ -84,7 +79,7 @@ export function actionsOf(editor: Editor, view: View) {
       label: t('Export'),
       icon: Download,
       menu: 'file',
-      run: () => saved(editor).then(async () => saveAs(await Workflows.Export(editor.id))),
+      run: () => editor.saved().then(async () => saveAs(await Workflows.Export(editor.id))),
     },
     run: {
       label: t('Run'),
@@ -92,7 +87,7 @@ export function actionsOf(editor: Editor, view: View) {
       keys: ['Mod+Enter'],
       menu: 'run',
       inFields: true,
-      run: () => saved(editor).then(() => editor.set({ runAsked: true })),
+      run: () => editor.saved().then(() => editor.set({ runAsked: true })),
     },
 
     undo: {

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import { roleLabel, t, useLanguage } from '@/i18n'
-import { matches, RoleDot } from '@/ui'
+import { groupBy, matches, RoleDot } from '@/ui'
 import { kinds } from '../kinds'
 import { addNode, type Seed } from './adding'
 import { useCast } from './context'
@@ -45,8 +45,7 @@ export function useChoices(search: string): [group: string, choices: Choice[]][]
   const found = all
     .filter(({ label, key, words, hint }) => matches(search, label, key, words, hint))
     .sort((a, b) => leads(b) - leads(a))
-  const groups = [...new Set(found.map(({ group }) => group))]
-  return groups.map((name) => [name, found.filter(({ group }) => group === name)])
+  return [...groupBy(found, ({ group }) => group)]
 }
 
 export function add(editor: Editor, seed: Seed, spot: Spot): void {

@@ -1,6 +1,7 @@
 import { createContext, use, useMemo } from 'react'
 import { useStore } from 'zustand'
 import { useRoles } from '@/api'
+import { groupBy } from '@/ui'
 import { cached } from '../graph/nodes'
 import type { Document, Problem, Role } from '../graph/types'
 import type { Editor, EditorState } from './editor'
@@ -27,11 +28,7 @@ export function useCast(): Role[] {
   )
 }
 
-const byNode = cached((problems: Problem[]) => {
-  const groups = new Map<string, Problem[]>()
-  for (const problem of problems) groups.set(problem.node ?? '', [...(groups.get(problem.node ?? '') ?? []), problem])
-  return groups
-})
+const byNode = cached((problems: Problem[]) => groupBy(problems, ({ node }) => node ?? ''))
 const none: Problem[] = []
 
 /** A node's problems or, with '', those of the workflow as a whole. */

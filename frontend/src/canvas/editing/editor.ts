@@ -211,6 +211,11 @@ export class Editor {
     this.travel(record(this.state.history, replaceEqualDeep(asked, renamed)))
   }
 
+  /** Go runs, tries and exports what is stored, so the edits must get there first. */
+  async saved(): Promise<void> {
+    if (!(await this.autosave.flush())) throw new Error(t('Your latest edits are not saved yet. Mend that first.'))
+  }
+
   async check(): Promise<void> {
     const asked = this.document
     const problems = await Workflows.Check(asked)

@@ -1,6 +1,5 @@
 import { wirePath } from '../board/wirePath'
-import { unionOf } from '../graph/aligning'
-import { CARD_WIDTH, canvasBoxOf, overlaps, portOffset } from '../graph/geometry'
+import { canvasBoxOf, CARD_WIDTH, overlaps, portOffset, unionOf } from '../graph/geometry'
 import { indexOf } from '../graph/nodes'
 import type { Node, Point } from '../graph/types'
 import { exitsOf, takesWires, type Wire, wiresOf } from '../graph/wires'

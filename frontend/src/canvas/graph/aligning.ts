@@ -1,23 +1,14 @@
-import { type Box, type Size, snap } from './geometry'
+import { type Box, type Size, snap, unionOf } from './geometry'
 import type { Point } from './types'
 
 export type Axis = keyof Point
 /** A place along a box: its start, its middle or its end. */
 export type Along = 0 | 0.5 | 1
 
-export const sideOf = { x: 'width', y: 'height' } as const satisfies Record<Axis, keyof Size>
+const sideOf = { x: 'width', y: 'height' } as const satisfies Record<Axis, keyof Size>
 export const acrossOf = { x: 'y', y: 'x' } as const
 
 export const edgeOf = (box: Box, axis: Axis, along: Along) => box[axis] + box[sideOf[axis]] * along
-
-export function unionOf(boxes: Box[]): Box {
-  const span = (axis: Axis) => {
-    const start = boxes.reduce((least, box) => Math.min(least, box[axis]), Infinity)
-    return [start, boxes.reduce((most, box) => Math.max(most, edgeOf(box, axis, 1)), -Infinity) - start] as const
-  }
-  const [[x, width], [y, height]] = [span('x'), span('y')]
-  return { x, y, width, height }
-}
 
 export function aligned<T extends Box>(boxes: T[], axis: Axis, along: Along): T[] {
   const line = edgeOf(unionOf(boxes), axis, along)

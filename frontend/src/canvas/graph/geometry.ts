@@ -52,10 +52,9 @@ export function boxOf(node: Node): Box {
   return { x: node.position?.x ?? 0, y: node.position?.y ?? 0, width, height }
 }
 
-export function boundsOf(graph: Node[]): Box | undefined {
-  if (graph.length === 0) return undefined
+export function unionOf(boxes: Box[]): Box {
   let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity]
-  for (const { x, y, width, height } of graph.map(boxOf)) {
+  for (const { x, y, width, height } of boxes) {
     left = Math.min(left, x)
     top = Math.min(top, y)
     right = Math.max(right, x + width)
@@ -63,6 +62,8 @@ export function boundsOf(graph: Node[]): Box | undefined {
   }
   return { x: left, y: top, width: right - left, height: bottom - top }
 }
+
+export const boundsOf = (graph: Node[]) => (graph.length > 0 ? unionOf(graph.map(boxOf)) : undefined)
 
 /** Where on the canvas a node's corner is; for a loop, that is the point its body's positions count from. */
 export function originOf(nodes: Node[], id: string | undefined): Point {

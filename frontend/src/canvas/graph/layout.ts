@@ -1,3 +1,4 @@
+import { groupBy } from '@/ui'
 import { isNote } from '../kinds'
 import { GAP, portOffset, sizeOf, snap } from './geometry'
 import type { Node, Point } from './types'
@@ -18,16 +19,6 @@ const NEARLY_LEVEL = 32
 type Slot = { want: number; height: number; weight: number; node?: Node }
 
 const mean = (values: number[]) => values.reduce((sum, value) => sum + value, 0) / (values.length || 1)
-
-function groupBy<T, K>(items: T[], keyOf: (item: T) => K): Map<K, T[]> {
-  const groups = new Map<K, T[]>()
-  for (const item of items) {
-    const group = groups.get(keyOf(item))
-    if (group) group.push(item)
-    else groups.set(keyOf(item), [item])
-  }
-  return groups
-}
 
 /** Each node's column: one past the last of its dependencies. */
 function rank(graph: Node[], wires: Wire[]): Map<string, number> {

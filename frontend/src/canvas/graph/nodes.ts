@@ -1,3 +1,4 @@
+import { titleOfId } from '@/steps/titles'
 import type { Node } from './types'
 
 /** A node, and the id of the loop whose body holds it. */
@@ -105,7 +106,7 @@ export function titleOf(node: Node): string {
   // A placeholder has no value before its step runs, and a title made of nothing else says less than the id.
   const title = node.title?.replace(/\{\{.*?\}\}/gs, '…')
   if (title && (title === node.title || /[\p{L}\p{N}]/u.test(title))) return title
-  return node.id.charAt(0).toUpperCase() + node.id.slice(1).replaceAll('_', ' ')
+  return titleOfId(node.id)
 }
 
 /** Points the agents and reviews that name one role at another. */

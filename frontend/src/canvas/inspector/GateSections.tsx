@@ -1,10 +1,11 @@
 import type { workflow } from '@/api'
 import { t } from '@/i18n'
-import { Field, Input, NumberInput, RolePicker, Switch } from '@/ui'
+import { Field, Input, NumberInput, RolePicker, Switch, TextButton } from '@/ui'
 import { CodeInput } from '../code/CodeInput'
 import { useDocument } from '../editing/context'
 import { isGated, patched } from '../graph/nodes'
-import { Alternative, ChoiceField, CodeField, FlagField, NumberField, Pair, Section } from './fields'
+import { ChoiceField, CodeField, FlagField, NumberField } from './fields'
+import { Pair, Section } from './layout'
 import { Rows, TextList } from './lists'
 import { useErrorAt, useNode, useScope } from './subject'
 
@@ -82,7 +83,7 @@ function Computed({
       label={label}
       error={useErrorAt()(field)}
       hint={t('One placeholder that gives the list.')}
-      action={<Alternative onClick={() => onChange(undefined)}>{t('Write them out')}</Alternative>}
+      action={<TextButton onClick={() => onChange(undefined)}>{t('Write them out')}</TextButton>}
     >
       <CodeInput
         label={label}
@@ -95,7 +96,7 @@ function Computed({
   )
 }
 
-const fromValue = (onClick: () => void) => <Alternative onClick={onClick}>{t('Take from a value')}</Alternative>
+const fromValue = (onClick: () => void) => <TextButton onClick={onClick}>{t('Take from a value')}</TextButton>
 
 function Review() {
   const [{ review }, set] = useNode()

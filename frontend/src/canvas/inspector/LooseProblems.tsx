@@ -1,6 +1,6 @@
+import { FixButton } from '@/start/FixButton'
+import { problemText } from '@/start/problemText'
 import { Notice } from '@/ui'
-import { FixButton } from '@/workflows/FixButton'
-import { problemText } from '@/workflows/problems'
 import { useProblems } from '../editing/context'
 
 /** The problems that no field can mend: those of `fields`, of none, and those mended on another page. */

@@ -1,16 +1,16 @@
-import { useQuery } from '@tanstack/react-query'
-import { Roles } from '@/api'
+import { useEfforts } from '@/api'
 import { t } from '@/i18n'
 import { Field, ModelPicker } from '@/ui'
 import { useCast } from '../editing/context'
-import { ChoiceField, NumberField, Pair, Section } from './fields'
+import { ChoiceField, NumberField } from './fields'
+import { Pair, Section } from './layout'
 import { useErrorAt, useNode } from './subject'
 
 export function ModelSection({ title }: { title: string }) {
   const [node, set] = useNode()
   const errorAt = useErrorAt()
   const role = useCast().find(({ name }) => name === node.role)
-  const efforts = useQuery({ queryKey: ['efforts'], queryFn: Roles.Efforts, staleTime: Infinity }).data ?? []
+  const efforts = useEfforts()
   return (
     <Section
       title={title}

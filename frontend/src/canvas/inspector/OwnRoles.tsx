@@ -7,7 +7,7 @@ import { Button, Dialog, IconButton, Menu, RoleDot } from '@/ui'
 import { useDocument, useEditor } from '../editing/context'
 import { freeId, renameRole } from '../graph/nodes'
 import type { Role } from '../graph/types'
-import { Hint } from './fields'
+import { Hint } from './layout'
 import { useErrorAt } from './subject'
 
 /** The roles that travel with the workflow. */

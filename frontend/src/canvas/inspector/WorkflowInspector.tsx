@@ -1,16 +1,16 @@
 import { FolderOpen, X } from 'lucide-react'
 import { desktop, usePreferences, type workflow, Workflows } from '@/api'
-import { WorkflowIsolation } from '@/deliver/fields'
 import { t } from '@/i18n'
 import { Button, Field, IconButton, Input, NumberInput, Textarea, toast } from '@/ui'
 import { KindTile } from '../board/Card'
 import { useDocument, useEditor } from '../editing/context'
 import { patched } from '../graph/nodes'
-import { Hint, Main, Pair, Section } from './fields'
 import { Inputs } from './Inputs'
+import { WorkflowIsolation } from './Isolation'
+import { Hint, Main, Pair, Section } from './layout'
 import { LooseProblems } from './LooseProblems'
 import { OwnRoles } from './OwnRoles'
-import { State } from './Past'
+import { State } from './State'
 import { useErrorAt } from './subject'
 import { UndeclaredInputs } from './UndeclaredInputs'
 
@@ -100,7 +100,7 @@ function Limits() {
   const editor = useEditor()
   const limits = useDocument((document) => document.limits) ?? {}
   const maxRetries = useDocument((document) => document.maxRetries)
-  const usual: workflow.Limits = { rework: 3, ...usePreferences().data?.budget }
+  const usual: workflow.Limits = usePreferences().data?.budget ?? {}
   const errorAt = useErrorAt()
   const set = (patch: workflow.Limits) => {
     const next = patched(limits, patch)

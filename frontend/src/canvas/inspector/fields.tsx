@@ -1,7 +1,7 @@
-import { ChevronRight, Maximize2 } from 'lucide-react'
+import { Maximize2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { t } from '@/i18n'
-import { cn, Dialog, Field, IconButton, Input, NumberInput, type Option, Select, Switch } from '@/ui'
+import { cn, Dialog, Field, IconButton, Input, NumberInput, type Option, Select, Switch, TextButton } from '@/ui'
 import { CodeInput } from '../code/CodeInput'
 import type { Language } from '../code/suggest'
 import type { Node } from '../graph/types'
@@ -127,15 +127,6 @@ export function CodeField({ name, label, hint, field = name, action, language = 
   )
 }
 
-/** A small link at the end of a label's line, to another way of giving the field. */
-export function Alternative({ onClick, children }: { onClick: () => void; children: string }) {
-  return (
-    <button type="button" className="shrink-0 rounded text-xs text-accent-text hover:underline" onClick={onClick}>
-      {children}
-    </button>
-  )
-}
-
 interface ValueProps extends Omit<Props<never>, 'name'> {
   name: { [K in keyof Node]-?: unknown extends Node[K] ? K : never }[keyof Node]
   field?: string
@@ -158,7 +149,7 @@ export function ValueField({ name, field = name, label, hint, placeholder, onlyJ
   const problem = useErrorAt()(field)
   const unreadable = isJSON && !parseJSON(text)
   const other = !onlyJSON && (
-    <Alternative onClick={() => change(text, !isJSON)}>{isJSON ? t('Write as text') : t('Write as JSON')}</Alternative>
+    <TextButton onClick={() => change(text, !isJSON)}>{isJSON ? t('Write as text') : t('Write as JSON')}</TextButton>
   )
   return (
     <Field
@@ -179,47 +170,3 @@ export function ValueField({ name, field = name, label, hint, placeholder, onlyJ
     </Field>
   )
 }
-
-interface SectionProps {
-  title: string
-  /** It opens by itself when one of these has a problem. */
-  fields?: string[]
-  open?: boolean
-  count?: number
-  children: ReactNode
-}
-
-export function Section({ title, fields = [], open = false, count, children }: SectionProps) {
-  const faulty = Boolean(useErrorAt()(...fields))
-  const [shown, setShown] = useState(open || faulty)
-  const [wasFaulty, setWasFaulty] = useState(faulty)
-  if (faulty !== wasFaulty) {
-    setWasFaulty(faulty)
-    setShown(shown || faulty)
-  }
-  return (
-    <section aria-label={title} className="border-t">
-      <button
-        type="button"
-        aria-expanded={shown}
-        className={cn(
-          'flex h-10 w-full items-center gap-2 px-4 text-left font-semibold -outline-offset-2 hover:bg-hover',
-          faulty && !shown && 'text-danger',
-        )}
-        onClick={() => setShown(!shown)}
-      >
-        {title}
-        {Boolean(count) && <span className="text-xs font-normal text-faint">{count}</span>}
-        <ChevronRight className={cn('ml-auto size-3.5 text-faint transition-transform', shown && 'rotate-90')} />
-      </button>
-      {shown && <div className="flex flex-col gap-4 px-4 pt-1 pb-4">{children}</div>}
-    </section>
-  )
-}
-
-/** The fields at the top of the inspector, which are always open. */
-export const Main = ({ children }: { children: ReactNode }) => <div className="flex flex-col gap-4 p-4">{children}</div>
-export const Pair = ({ children }: { children: ReactNode }) => <div className="grid grid-cols-2 gap-3">{children}</div>
-export const Hint = ({ children }: { children: ReactNode }) => (
-  <p className="text-xs break-words text-faint">{children}</p>
-)

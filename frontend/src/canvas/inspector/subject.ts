@@ -1,6 +1,6 @@
 import { createContext, use } from 'react'
 import { queryClient, Workflows } from '@/api'
-import { problemText } from '@/workflows/problems'
+import { problemText } from '@/start/problemText'
 import type { Scope } from '../code/suggest'
 import { useEditor, useProblems } from '../editing/context'
 import type { Node } from '../graph/types'

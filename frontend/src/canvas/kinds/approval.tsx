@@ -1,6 +1,7 @@
 import { UserCheck } from 'lucide-react'
 import { t } from '@/i18n'
-import { CodeField, Main } from '../inspector/fields'
+import { CodeField } from '../inspector/fields'
+import { Main } from '../inspector/layout'
 import type { Kind } from './kind'
 
 export const approvalKind: Kind = {

@@ -1,6 +1,7 @@
 import { MessageCircleQuestionMark } from 'lucide-react'
 import { t } from '@/i18n'
-import { CodeField, Main } from '../inspector/fields'
+import { CodeField } from '../inspector/fields'
+import { Main } from '../inspector/layout'
 import { type Kind, textOr } from './kind'
 
 export const askKind: Kind = {

@@ -1,6 +1,7 @@
 import { Code } from 'lucide-react'
 import { t } from '@/i18n'
-import { ChoiceField, CodeField, FlagField, Main, Section } from '../inspector/fields'
+import { ChoiceField, CodeField, FlagField } from '../inspector/fields'
+import { Main, Section } from '../inspector/layout'
 import { MapField, secretHint } from '../inspector/lists'
 import { useNode } from '../inspector/subject'
 import { codeOr, type Kind } from './kind'

@@ -1,7 +1,8 @@
 import { GitCommitHorizontal } from 'lucide-react'
-import { BranchNeeded } from '@/deliver/fields'
 import { t } from '@/i18n'
-import { CodeField, Hint, Main } from '../inspector/fields'
+import { CodeField } from '../inspector/fields'
+import { BranchNeeded } from '../inspector/Isolation'
+import { Hint, Main } from '../inspector/layout'
 import { type Kind, textOr } from './kind'
 
 export const commitKind: Kind = {

@@ -1,6 +1,7 @@
 import { Globe } from 'lucide-react'
 import { t } from '@/i18n'
-import { ChoiceField, CodeField, Main, ValueField } from '../inspector/fields'
+import { ChoiceField, CodeField, ValueField } from '../inspector/fields'
+import { Main } from '../inspector/layout'
 import { MapField, secretHint } from '../inspector/lists'
 import { codeOr, type Kind } from './kind'
 

@@ -1,6 +1,7 @@
 import { Split } from 'lucide-react'
 import { t } from '@/i18n'
-import { CodeField, Main } from '../inspector/fields'
+import { CodeField } from '../inspector/fields'
+import { Main } from '../inspector/layout'
 import { codeOr, type Kind } from './kind'
 
 export const ifKind: Kind = {

@@ -1,6 +1,8 @@
 import { Repeat } from 'lucide-react'
 import { plural, t } from '@/i18n'
-import { Alternative, CodeField, Main, NumberField, Section } from '../inspector/fields'
+import { TextButton } from '@/ui'
+import { CodeField, NumberField } from '../inspector/fields'
+import { Main, Section } from '../inspector/layout'
 import { useNode } from '../inspector/subject'
 import { type Kind, textOr } from './kind'
 
@@ -35,9 +37,9 @@ function Fields() {
             label={t('Rounds')}
             hint={t('The items are 0, 1, 2 and so on.')}
             action={
-              <Alternative onClick={() => set({ count: undefined, items: 'input' })}>
+              <TextButton onClick={() => set({ count: undefined, items: 'input' })}>
                 {t('Go through a list')}
-              </Alternative>
+              </TextButton>
             }
           />
         ) : (
@@ -48,9 +50,9 @@ function Fields() {
             placeholder="input.files"
             hint={t('JavaScript that gives a list. The nodes inside see item and index.')}
             action={
-              <Alternative onClick={() => set({ items: undefined, count: 3 })}>
+              <TextButton onClick={() => set({ items: undefined, count: 3 })}>
                 {t('Repeat a number of times')}
-              </Alternative>
+              </TextButton>
             }
           />
         )}
@@ -59,7 +61,7 @@ function Fields() {
             name="concurrencyFrom"
             field="concurrency"
             label={t('Rounds at once')}
-            action={<Alternative onClick={() => set({ concurrencyFrom: undefined })}>{t('Give a number')}</Alternative>}
+            action={<TextButton onClick={() => set({ concurrencyFrom: undefined })}>{t('Give a number')}</TextButton>}
           />
         ) : (
           <NumberField
@@ -67,9 +69,9 @@ function Fields() {
             label={t('Rounds at once')}
             placeholder="1"
             action={
-              <Alternative onClick={() => set({ concurrency: undefined, concurrencyFrom: '{{ inputs.concurrency }}' })}>
+              <TextButton onClick={() => set({ concurrency: undefined, concurrencyFrom: '{{ inputs.concurrency }}' })}>
                 {t('Take from a value')}
-              </Alternative>
+              </TextButton>
             }
           />
         )}

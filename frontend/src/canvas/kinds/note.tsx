@@ -1,7 +1,7 @@
 import { StickyNote } from 'lucide-react'
 import { t } from '@/i18n'
 import { Field, Textarea } from '@/ui'
-import { Main } from '../inspector/fields'
+import { Main } from '../inspector/layout'
 import { useNode } from '../inspector/subject'
 import type { Kind } from './kind'
 

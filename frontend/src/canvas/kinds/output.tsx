@@ -1,6 +1,7 @@
 import { Flag } from 'lucide-react'
 import { t } from '@/i18n'
-import { CodeField, Main, ValueField } from '../inspector/fields'
+import { CodeField, ValueField } from '../inspector/fields'
+import { Main } from '../inspector/layout'
 import { textOf } from '../inspector/useDraft'
 import type { Kind } from './kind'
 

@@ -1,6 +1,7 @@
 import { Database } from 'lucide-react'
 import { t } from '@/i18n'
-import { Main, TextField, ValueField } from '../inspector/fields'
+import { TextField, ValueField } from '../inspector/fields'
+import { Main } from '../inspector/layout'
 import { textOf } from '../inspector/useDraft'
 import { codeOr, type Kind } from './kind'
 

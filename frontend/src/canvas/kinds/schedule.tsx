@@ -1,9 +1,10 @@
 import { CalendarClock } from 'lucide-react'
 import { t } from '@/i18n'
-import { NodeSwitch } from '@/schedules/inEditor'
-import { RuleInWords } from '@/schedules/RuleInWords'
-import { Main, Section, TextField } from '../inspector/fields'
+import { TextField } from '../inspector/fields'
+import { Main, Section } from '../inspector/layout'
 import { useNode } from '../inspector/subject'
+import { NodeSwitch } from '../scheduling/NodeSwitch'
+import { RuleInWords } from '../scheduling/RuleInWords'
 import { type Kind, textOr } from './kind'
 import { StartText } from './trigger'
 

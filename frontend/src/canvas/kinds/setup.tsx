@@ -1,8 +1,9 @@
 import { Wrench } from 'lucide-react'
-import { BranchNeeded } from '@/deliver/fields'
 import { t } from '@/i18n'
-import { CodeField, Main, Section } from '../inspector/fields'
+import { CodeField } from '../inspector/fields'
 import { Checks } from '../inspector/GateSections'
+import { BranchNeeded } from '../inspector/Isolation'
+import { Main, Section } from '../inspector/layout'
 import type { Kind } from './kind'
 
 export const setupKind: Kind = {

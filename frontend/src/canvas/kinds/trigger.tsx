@@ -1,8 +1,9 @@
 import { Zap } from 'lucide-react'
 import { t } from '@/i18n'
-import { NodeSwitch } from '@/schedules/inEditor'
-import { CodeField, FlagField, Main } from '../inspector/fields'
+import { CodeField, FlagField } from '../inspector/fields'
+import { Main } from '../inspector/layout'
 import { useNode } from '../inspector/subject'
+import { NodeSwitch } from '../scheduling/NodeSwitch'
 import type { Kind } from './kind'
 
 export const triggerKind: Kind = {

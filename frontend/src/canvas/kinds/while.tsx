@@ -1,6 +1,7 @@
 import { RefreshCw } from 'lucide-react'
 import { t } from '@/i18n'
-import { CodeField, FlagField, Main, NumberField } from '../inspector/fields'
+import { CodeField, FlagField, NumberField } from '../inspector/fields'
+import { Main } from '../inspector/layout'
 import { codeOr, type Kind } from './kind'
 
 export const whileKind: Kind = {

@@ -2,10 +2,10 @@ import { Workflow } from 'lucide-react'
 import { useWorkflows, type workflow } from '@/api'
 import { t } from '@/i18n'
 import { navigate } from '@/router'
-import { Combobox, Field } from '@/ui'
+import { Combobox, Field, TextButton } from '@/ui'
 import { CodeInput } from '../code/CodeInput'
 import { useEditor } from '../editing/context'
-import { Alternative, Main } from '../inspector/fields'
+import { Main } from '../inspector/layout'
 import { useErrorAt, useNode, useScope } from '../inspector/subject'
 import { looseValue, textOf, useDraft } from '../inspector/useDraft'
 import { type Kind, textOr } from './kind'
@@ -31,7 +31,7 @@ function Fields() {
   const declared = callee?.inputs ?? []
   const strays = Object.keys(node.with ?? {}).filter((key) => !declared.some(({ name }) => name === key))
   const open = callee && (
-    <Alternative onClick={() => navigate({ page: 'workflows', name: callee.name })}>{t('Open it')}</Alternative>
+    <TextButton onClick={() => navigate({ page: 'workflows', name: callee.name })}>{t('Open it')}</TextButton>
   )
   return (
     <Main>

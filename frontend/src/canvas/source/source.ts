@@ -25,7 +25,7 @@ const TYPING_MS = 300
 const FOLLOW_MS = 80
 
 /** A workflow's YAML. Typed text is never replaced unasked, and outlasts the view and the window until it is taken. */
-export class Source {
+class Source {
   readonly store = createStore<SourceState>(() => ({ view: 'hidden', status: 'taken', problems: [], lines: {} }))
   private readonly editor: Editor
   /** The document that the text was written from, or last became. */

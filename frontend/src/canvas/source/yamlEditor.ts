@@ -7,12 +7,10 @@ import { EditorState, type Extension, StateEffect, StateField } from '@codemirro
 import { Decoration, type DecorationSet, EditorView, keymap, lineNumbers } from '@codemirror/view'
 import { tags } from '@lezer/highlight'
 import { t } from '@/i18n'
-import { problemText } from '@/workflows/problems'
-import { languages, look } from '../code/extensions'
+import { problemText } from '@/start/problemText'
+import { color, languages, look } from '../code/extensions'
 import type { Problem } from '../graph/types'
 import { endOfEntry } from './lines'
-
-const color = (token: string) => `var(--color-${token})`
 
 const setChosen = StateEffect.define<DecorationSet>()
 const chosenLine = Decoration.line({ class: 'cm-chosen' })

@@ -3,7 +3,7 @@ import { Pin } from 'lucide-react'
 import { useState } from 'react'
 import { type service, Trials } from '@/api'
 import { t } from '@/i18n'
-import { Button, cn, Dialog, errorAt, ErrorState, Field, Refusal, Select, Textarea } from '@/ui'
+import { cn, Dialog, errorAt, ErrorState, Field, Refusal, Select, Textarea } from '@/ui'
 import { useEditor } from '../editing/context'
 import { titleOf } from '../graph/nodes'
 import type { Node } from '../graph/types'
@@ -46,14 +46,7 @@ function OutputForm({ node, values, onClose }: { node: Node; values: service.Nod
       description={t('Trials take this in place of running the node. No other run does.')}
       onClose={onClose}
       onSubmit={() => pin.mutate()}
-      footer={
-        <>
-          <Button onClick={onClose}>{t('Cancel')}</Button>
-          <Button type="submit" variant="primary" icon={Pin} busy={pin.isPending}>
-            {t('Pin')}
-          </Button>
-        </>
-      }
+      submit={{ label: t('Pin'), icon: Pin, busy: pin.isPending }}
     >
       <Field label={t('Output')} error={errorAt(pin.error, 'text')}>
         <Textarea

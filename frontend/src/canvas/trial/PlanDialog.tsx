@@ -2,14 +2,14 @@ import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query'
 import { FlaskConical } from 'lucide-react'
 import { useState } from 'react'
 import { type service, Trials, Workflows } from '@/api'
-import { RepositoryOffer } from '@/deliver/RepositoryOffer'
 import { plural, said, t } from '@/i18n'
-import { tokensOf } from '@/runs/parts/figures'
-import { Consent } from '@/runs/start/Consent'
-import { givenInputs, InputField, inputText } from '@/runs/start/InputField'
-import { Problems } from '@/runs/start/Problems'
-import { WorkspaceField } from '@/runs/start/WorkspaceField'
-import { Badge, Button, Dialog, ErrorState, formatCost, formatTokens, Notice } from '@/ui'
+import { Consent, needsConsent, whyBlocked } from '@/start/Consent'
+import { givenInputs, InputField, inputText } from '@/start/InputField'
+import { Problems } from '@/start/Problems'
+import { RepositoryOffer } from '@/start/RepositoryOffer'
+import { WorkspaceField } from '@/start/WorkspaceField'
+import { tokensOf } from '@/steps/figures'
+import { Badge, Dialog, ErrorState, formatCost, formatCount, Notice } from '@/ui'
 import { KindTile } from '../board/Card'
 import { useEditor } from '../editing/context'
 import { titleOf } from '../graph/nodes'
@@ -62,12 +62,8 @@ export function PlanDialog({ node, mode, onClose }: { node: string; mode: Mode; 
   const refused = start.error?.problems?.filter(
     ({ field, fix }) => !field?.startsWith('inputs.') && fix !== 'repository',
   )
-  const needsConsent = preflight.imported || Boolean(preflight.unconfined)
-  const blocked = moved
-    ? false
-    : preflight.problems.length > 0
-      ? t('Fix the problems first.')
-      : needsConsent && !accept && t('Tick the box to allow it.')
+  const asks = needsConsent(preflight)
+  const blocked = !moved && whyBlocked(preflight.problems, asks && !accept)
   const busy = start.isPending || move.isPending
   const paid = steps.filter((step) => works(step) && step.pays).length
   return (
@@ -75,28 +71,22 @@ export function PlanDialog({ node, mode, onClose }: { node: string; mode: Mode; 
       title={title}
       description={t('A trial really runs these nodes. It leaves the workflow’s state as it is.')}
       onClose={onClose}
-      onSubmit={() => !blocked && !busy && (moved ? move.mutate(folder) : start.mutate())}
+      onSubmit={() => (moved ? move.mutate(folder) : start.mutate())}
+      submit={{
+        label: moved ? t('Use this folder') : t('Start the trial'),
+        icon: FlaskConical,
+        autoFocus: inputProblems.length === 0,
+        busy,
+        disabled: blocked,
+      }}
       footer={
-        <>
-          <p className="flex-1 text-muted">
-            {steps.some((step) => works(step) && step.pays && step.repeats)
-              ? t('A loop calls a model in every round.')
-              : paid > 0
-                ? plural(paid, '{{count}} node calls a model.', '{{count}} nodes call a model.')
-                : t('No model is called.')}
-          </p>
-          <Button onClick={onClose}>{t('Cancel')}</Button>
-          <Button
-            type="submit"
-            variant="primary"
-            icon={FlaskConical}
-            autoFocus={inputProblems.length === 0}
-            busy={busy}
-            disabled={blocked}
-          >
-            {moved ? t('Use this folder') : t('Start the trial')}
-          </Button>
-        </>
+        <p className="flex-1 text-muted">
+          {steps.some((step) => works(step) && step.pays && step.repeats)
+            ? t('A loop calls a model in every round.')
+            : paid > 0
+              ? plural(paid, '{{count}} node calls a model.', '{{count}} nodes call a model.')
+              : t('No model is called.')}
+        </p>
       }
     >
       <Problems
@@ -129,7 +119,7 @@ export function PlanDialog({ node, mode, onClose }: { node: string; mode: Mode; 
         />
       )}
       {isolation && <RepositoryOffer key={start.failureCount} folder={preflight.workspace} onMade={start.reset} />}
-      {needsConsent && <Consent preflight={preflight} accepted={accept} onChange={setAccept} />}
+      {asks && <Consent preflight={preflight} accepted={accept} onChange={setAccept} />}
     </Dialog>
   )
 }
@@ -169,7 +159,7 @@ function Steps({ heading, steps }: { heading: string; steps: service.TrialStep[]
 function Effects({ step: { pays, writes, sends, usage, costUsd } }: { step: service.TrialStep }) {
   const price = costUsd
     ? t('{{cost}} last time', { cost: formatCost(costUsd) })
-    : t('{{tokens}} tokens last time', { tokens: formatTokens(tokensOf(usage)) })
+    : t('{{tokens}} tokens last time', { tokens: formatCount(tokensOf(usage)) })
   return (
     <>
       {writes && <Badge tone="warn">{t('Changes files')}</Badge>}

@@ -1,8 +1,8 @@
 import { useQuery } from '@tanstack/react-query'
 import { type service, Trials } from '@/api'
 import { plural, roleLabel, t } from '@/i18n'
-import { Problems } from '@/runs/start/Problems'
-import { Badge, Dialog, formatTokens, Loading, Notice, ValueView } from '@/ui'
+import { Problems } from '@/start/Problems'
+import { Badge, Dialog, formatCount, Loading, Notice, ValueView } from '@/ui'
 import { useEditor } from '../editing/context'
 import { titleOf } from '../graph/nodes'
 import { outputTopics } from './state'
@@ -47,7 +47,7 @@ function Request({ prompt: { ranWith, system, message, tools, tokens, missing } 
         {ranWith.role && <Badge>{roleLabel(ranWith.role)}</Badge>}
         <Badge>{ranWith.model || t('No model')}</Badge>
         {ranWith.effort && <Badge>{t('Effort: {{effort}}', { effort: ranWith.effort })}</Badge>}
-        <Badge tone="accent">{t('About {{tokens}} tokens', { tokens: formatTokens(tokens) })}</Badge>
+        <Badge tone="accent">{t('About {{tokens}} tokens', { tokens: formatCount(tokens) })}</Badge>
       </div>
       <Missing nodes={missing} />
       <Part heading={t('System message')}>

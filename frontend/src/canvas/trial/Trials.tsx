@@ -4,14 +4,15 @@ import { asButton, useOffer } from '@/actions'
 import type { service } from '@/api'
 import { plural, said, t } from '@/i18n'
 import { href } from '@/router'
-import { Elapsed, tokensOf } from '@/runs/parts/figures'
+import { Elapsed, tokensOf } from '@/steps/figures'
+import { isLive } from '@/steps/queries'
 import { Button, formatCost, formatTokens, IconButton, StatusBadge } from '@/ui'
 import { useEditor } from '../editing/context'
 import { benchActions, pinsIn, trialActions } from './actions'
 import { OutputDialog } from './OutputDialog'
 import { PlanDialog } from './PlanDialog'
 import { PromptDialog } from './PromptDialog'
-import { isLive, trialsOf, useTrials } from './state'
+import { trialsOf, useTrials } from './state'
 import { useFeeds } from './useFeeds'
 import { ValuesDialog } from './Values'
 
@@ -38,7 +39,9 @@ export function Trials() {
 
 function Bar() {
   const editor = useEditor()
-  const run = useTrials(({ latest, started }) => (isLive(latest) || latest?.id === started ? latest : undefined))
+  const run = useTrials(({ latest, started }) =>
+    isLive(latest?.status) || latest?.id === started ? latest : undefined,
+  )
   const pins = useTrials(({ outputs }) => pinsIn(outputs))
   if (!run && pins === 0) return null
   const { onClick } = asButton(benchActions(editor).unpinAll)
@@ -78,7 +81,7 @@ function Latest({ run }: { run: service.RunSummary }) {
         <span>
           <Elapsed of={run} />
         </span>
-        {run.usage.calls > 0 && <span>{t('{{tokens}} tokens', { tokens: formatTokens(tokensOf(run.usage)) })}</span>}
+        {run.usage.calls > 0 && <span>{formatTokens(tokensOf(run.usage))}</span>}
         {Boolean(run.costUsd) && <span>{formatCost(run.costUsd)}</span>}
       </span>
       {run.error && <span className="truncate text-xs text-danger">{said(run.error.message)}</span>}
@@ -89,7 +92,7 @@ function Latest({ run }: { run: service.RunSummary }) {
       >
         {waitsAt ? t('Answer its question') : t('Open its record')}
       </a>
-      {isLive(run) ? (
+      {isLive(run.status) ? (
         <Button size="sm" icon={icon} onClick={onClick}>
           {t('Stop')}
         </Button>

@@ -2,16 +2,12 @@ import { ArrowRightFromLine, ArrowRightToLine, FlaskConical, Pencil, Pin, PinOff
 import type { Table } from '@/actions'
 import { Runs, Trials } from '@/api'
 import { t } from '@/i18n'
+import { isLive } from '@/steps/queries'
 import { confirm, toast } from '@/ui'
 import type { Editor } from '../editing/editor'
 import { selectedNode } from '../editing/selection'
 import { callsModels, kindOf } from '../kinds'
-import { isLive, type Mode, trialsOf, type TrialState } from './state'
-
-/** Go reads what is stored, so the edits must get there first. */
-async function stored(editor: Editor): Promise<void> {
-  if (!(await editor.autosave.flush())) throw new Error(t('Your latest edits are not saved yet. Mend that first.'))
-}
+import { type Mode, trialsOf, type TrialState } from './state'
 
 export function showStarted(editor: Editor, started: string): void {
   trialsOf(editor).setState({ started, dialog: undefined, unfolded: undefined })
@@ -24,7 +20,7 @@ async function attempt(editor: Editor, node: string, mode: Mode): Promise<void> 
   if (store.getState().starting) return
   store.setState({ starting: true })
   try {
-    await stored(editor)
+    await editor.saved()
     if (mode === 'only' && (await Trials.Plan(request)).atOnce) showStarted(editor, await Trials.Start(request))
     else store.setState({ dialog: { name: 'plan', node, mode } })
   } finally {
@@ -52,7 +48,7 @@ export function trialActions(editor: Editor) {
   const pinned = Boolean(output?.pinned) && t('It is pinned, so it would not run. Unpin it first.')
   const off = Boolean(node?.disabled) && t('It is disabled.')
   const noPin = none || kindOf(node.kind).whyNoPin?.() || off
-  const open = (dialog: TrialState['dialog']) => () => stored(editor).then(() => store.setState({ dialog }))
+  const open = (dialog: TrialState['dialog']) => () => editor.saved().then(() => store.setState({ dialog }))
   const keywords = t('run trial test step')
   return {
     tryNode: {
@@ -121,7 +117,7 @@ export function benchActions(editor: Editor) {
       keys: ['Mod+.'],
       inFields: true,
       menu: 'run',
-      disabled: !isLive(latest),
+      disabled: !isLive(latest?.status),
       run: () => latest && Runs.Cancel(latest.id),
     },
     unpinAll: {

@@ -1,7 +1,8 @@
-import { createStore, type StoreApi, useStore } from 'zustand'
+import { createStore, useStore } from 'zustand'
 import type { service } from '@/api'
 import { useEditor } from '../editing/context'
 import type { Editor } from '../editing/editor'
+import { cached } from '../graph/nodes'
 
 export type Mode = 'only' | 'to' | 'from'
 
@@ -19,17 +20,9 @@ export interface TrialState {
   unfolded?: boolean
 }
 
-const stores = new WeakMap<Editor, StoreApi<TrialState>>()
-
-export function trialsOf(editor: Editor): StoreApi<TrialState> {
-  const store = stores.get(editor) ?? createStore<TrialState>(() => ({ outputs: new Map(), cards: new Map() }))
-  stores.set(editor, store)
-  return store
-}
+export const trialsOf = cached((_: Editor) => createStore<TrialState>(() => ({ outputs: new Map(), cards: new Map() })))
 
 export const useTrials = <T>(select: (state: TrialState) => T) => useStore(trialsOf(useEditor()), select)
-
-export const isLive = (run?: service.RunSummary) => run?.status === 'running' || run?.status === 'waiting'
 
 /** What Go works a node's outputs out from. */
 export const outputTopics = ['workflows', 'runs', 'roles', 'settings']

@@ -1,14 +1,15 @@
 import { replaceEqualDeep, useQuery } from '@tanstack/react-query'
 import { useEffect } from 'react'
 import { Runs, type service, Trials } from '@/api'
+import { isLive } from '@/steps/queries'
 import type { Editor } from '../editing/editor'
-import { isLive, outputTopics, trialsOf } from './state'
+import { outputTopics, trialsOf } from './state'
 
 function byNode<T extends { node: string }>(before: ReadonlyMap<string, T>, list: T[]): Map<string, T> {
   return new Map(list.map((each) => [each.node, replaceEqualDeep(before.get(each.node), each)]))
 }
 
-const atWork = ({ status }: service.Card) => status === 'running' || status === 'waiting'
+const atWork = ({ status }: service.Card) => isLive(status)
 
 interface Progress {
   version: number
@@ -28,7 +29,7 @@ export function useFeeds(editor: Editor): void {
     if (data) store.setState(({ outputs }) => ({ outputs: byNode(outputs, data.nodes), latest: data.latest }))
   }, [store, data])
 
-  const run = isLive(data?.latest) ? data?.latest?.id : undefined
+  const run = isLive(data?.latest?.status) ? data?.latest?.id : undefined
   const { data: progress } = useQuery({
     queryKey: [`run:${run}`, 'at work'],
     enabled: run !== undefined,

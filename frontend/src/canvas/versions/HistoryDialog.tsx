@@ -5,7 +5,6 @@ import { useState } from 'react'
 import { Workflows } from '@/api'
 import { t } from '@/i18n'
 import { Button, EmptyState, ErrorState, IconButton, Loading, Select, Tabs, toast } from '@/ui'
-import { saved } from '../editing/actions'
 import { useDocument, useEditor } from '../editing/context'
 import type { Document } from '../graph/types'
 import { ChangesInText, ChangesOnCanvas } from './Changes'
@@ -46,7 +45,7 @@ export function HistoryDialog({ onClose }: { onClose: () => void }) {
 
   const restore = useMutation({
     mutationFn: async (document: Document) => {
-      await saved(editor)
+      await editor.saved()
       await Workflows.KeepBeforeRestore(editor.id)
       editor.restore(document)
       editor.set({ reveal: {} })

@@ -5,7 +5,6 @@ import { useState } from 'react'
 import { type service, Workflows } from '@/api'
 import { t } from '@/i18n'
 import { formatDateTime, IconButton, Input, toast } from '@/ui'
-import { saved } from '../editing/actions'
 import { useEditor } from '../editing/context'
 
 function captionOf({ keptBefore }: service.Version): string {
@@ -55,7 +54,7 @@ function Naming() {
   const editor = useEditor()
   const [name, setName] = useState('')
   const keep = useMutation({
-    mutationFn: () => saved(editor).then(() => Workflows.NameVersion(editor.id, name)),
+    mutationFn: () => editor.saved().then(() => Workflows.NameVersion(editor.id, name)),
     onSuccess: () => setName(''),
     onError: toast.error,
   })

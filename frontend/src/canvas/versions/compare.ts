@@ -1,4 +1,5 @@
 import { replaceEqualDeep } from '@tanstack/react-query'
+import { groupBy } from '@/ui'
 import { boxOf, overlaps } from '../graph/geometry'
 import { graphOf, indexOf, insertNodes } from '../graph/nodes'
 import type { Document, Node } from '../graph/types'
@@ -8,7 +9,7 @@ import { isLoop } from '../kinds'
 export type Mark = 'added' | 'removed' | 'changed' | 'moved'
 export type FieldChange = { path: string; before?: unknown; after?: unknown }
 export type NodeChange = { node: Node; mark: Mark; fields: FieldChange[] }
-export type WireChange = { wire: Wire; mark: 'added' | 'removed' }
+type WireChange = { wire: Wire; mark: 'added' | 'removed' }
 
 export interface Comparison {
   /** Those of the workflow as a whole. */
@@ -75,18 +76,16 @@ const CLEARANCE = 40
 
 /** A removed node goes where it was or, if another stands there now, below that. */
 function withRemoved(before: Node[], after: Node[]): Node[] {
-  const [now, groups] = [indexOf(after), new Map<string | undefined, Node[]>()]
-  for (const { node, parent } of indexOf(before).values()) {
-    if (!now.has(node.id)) groups.set(parent, [...(groups.get(parent) ?? []), { ...node, body: undefined }])
-  }
+  const now = indexOf(after)
+  const gone = [...indexOf(before).values()].filter(({ node }) => !now.has(node.id))
   let drawn = after
-  for (const [parent, removed] of groups) {
+  for (const [parent, removed] of groupBy(gone, ({ parent }) => parent)) {
     const owner = indexOf(drawn).get(parent ?? '')?.node
     const loop = owner && isLoop(owner) ? parent : undefined
     const taken = graphOf(drawn, loop)
       .map(boxOf)
       .sort((a, b) => a.y - b.y)
-    const placed = removed.map((node): Node => {
+    const placed = removed.map(({ node: { body: _, ...node } }): Node => {
       const box = { ...boxOf(node) }
       for (const other of taken) if (overlaps(box, other)) box.y = other.y + other.height + CLEARANCE
       taken.push(box)

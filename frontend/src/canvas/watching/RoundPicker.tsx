@@ -12,7 +12,7 @@ import {
   Notice,
   NumberInput,
   optionStyle,
-  popupStyle,
+  Popup,
   StatusBadge,
   statusLook,
 } from '@/ui'
@@ -55,22 +55,18 @@ export function RoundPicker({ loop, card }: { loop: Node; card: service.Card }) 
             {t('Round {{round}}', { round: (index + 1).toLocaleString() })}
             <ChevronDown className="size-3 text-faint" />
           </Popover.Trigger>
-          <Popover.Portal>
-            <Popover.Content
-              aria-label={t('Rounds')}
-              align="start"
-              sideOffset={4}
-              collisionPadding={8}
-              className={cn(popupStyle, 'w-88')}
-            >
-              <RoundList card={card} current={index} onPick={pick} />
-              {picked && card.status === 'running' && (
-                <Button variant="ghost" className="w-full rounded-t-none border-t" onClick={() => pick(undefined)}>
-                  {t('Follow the running round')}
-                </Button>
-              )}
-            </Popover.Content>
-          </Popover.Portal>
+          <Popup
+            aria-label={t('Rounds')}
+
+            className="w-88"
+          >
+            <RoundList card={card} current={index} onPick={pick} />
+            {picked && card.status === 'running' && (
+              <Button variant="ghost" className="w-full rounded-t-none border-t" onClick={() => pick(undefined)}>
+                {t('Follow the running round')}
+              </Button>
+            )}
+          </Popup>
         </Popover.Root>
         <IconButton
           size="sm"

@@ -3,9 +3,10 @@ import { ArrowRight } from 'lucide-react'
 import { memo, use } from 'react'
 import { type service, useTail } from '@/api'
 import { plural, said, t, useLanguage } from '@/i18n'
-import { Elapsed, tokensOf } from '@/runs/parts/figures'
-import { InTrial, standIn, StepStatus } from '@/runs/parts/StepStatus'
-import { Badge, cn, formatTokens, tones } from '@/ui'
+import { Elapsed, tokensOf } from '@/steps/figures'
+import { activityOf, assuranceOf, neverRan, timesSentBack, verdictOf } from '@/steps/looks'
+import { InTrial, standIn, StepStatus } from '@/steps/StepStatus'
+import { Badge, cn, formatCount, formatTokens, tones } from '@/ui'
 import { CardFrame, LoopFrame, NoteFrame } from '../board/Card'
 import { GateRow, RoleRow, TextRow } from '../board/CardRows'
 import type { FlowEdge, FlowNode } from '../board/elements'
@@ -13,7 +14,7 @@ import { wirePath } from '../board/wirePath'
 import { indexOf, isGated } from '../graph/nodes'
 import type { Node } from '../graph/types'
 import { callsModels, kindOf, summaryOf } from '../kinds'
-import { activityOf, assuranceOf, neverRan, outlineOf, timesSentBack, verdictOf, wireLook } from './looks'
+import { outlineOf, wireLook } from './looks'
 import { plainPreview } from './preview'
 import { RoundPicker } from './RoundPicker'
 import { useShown, useWatch } from './watch'
@@ -101,9 +102,7 @@ function Facts({ card, wordless }: { card?: Card; wordless?: boolean }) {
       )}
       {tokens > 0 && (
         <span>
-          {card?.children
-            ? t('captain: {{tokens}} tokens', { tokens: formatTokens(tokens) })
-            : t('{{tokens}} tokens', { tokens: formatTokens(tokens) })}
+          {card?.children ? t('captain: {{tokens}} tokens', { tokens: formatCount(tokens) }) : formatTokens(tokens)}
         </span>
       )}
     </span>

@@ -41,3 +41,9 @@ export function stepPath(sheet: string, nodes: Node[], id: string, roundOf: (pat
   }, sheet)
   return pathIn(graph, id)
 }
+
+/** A conversation's team, which has no goal of its own, is all that its run holds: that run opens within it. */
+export function openingPlace({ nodes }: Document) {
+  const first = nodes?.[0]
+  return first && kindOf(first.kind).opens === 'team' && !first.prompt ? `${first.id}/` : ''
+}

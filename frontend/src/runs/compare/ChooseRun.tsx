@@ -2,9 +2,9 @@ import { useState } from 'react'
 import type { service } from '@/api'
 import { t } from '@/i18n'
 import { navigate } from '@/router'
+import { Elapsed } from '@/steps/figures'
 import { Badge, Dialog, formatCost, formatDateTime, Refusal, SearchInput, StatusBadge } from '@/ui'
 import { useFound, useListed } from '../list/search'
-import { Elapsed } from '../parts/figures'
 
 /** Offers the newest other runs of the same workflow. */
 export function ChooseRun({ run, onClose }: { run: service.RunSummary; onClose: () => void }) {

@@ -2,9 +2,13 @@ import { useQuery } from '@tanstack/react-query'
 import { ArrowLeftRight, ChevronRight } from 'lucide-react'
 import { type ReactNode, useMemo, useState } from 'react'
 import { Runs, type service } from '@/api'
-import { verdictOf } from '@/canvas/watching/looks'
 import { plural, t } from '@/i18n'
 import { href, navigate } from '@/router'
+import { Elapsed, tokensOf } from '@/steps/figures'
+import { verdictOf } from '@/steps/looks'
+import { isLive } from '@/steps/queries'
+import { StepStatus } from '@/steps/StepStatus'
+import { roundsOf, runName } from '@/steps/titles'
 import {
   Badge,
   Button,
@@ -15,17 +19,13 @@ import {
   formatDateTime,
   formatDuration,
   formatTokens,
+  linkStyle,
   Loading,
   Page,
   StatusBadge,
 } from '@/ui'
-import { runName } from '../name'
-import { Chunks } from '../parts/Chunks'
-import { Elapsed, tokensOf } from '../parts/figures'
-import { linkStyle } from '../parts/Section'
-import { StepStatus } from '../parts/StepStatus'
-import { isLive } from '../queries'
-import { roundsOf, useStepTitle } from '../selection'
+import { Chunks } from '@/ui/Chunks'
+import { useStepTitle } from '../useStepTitle'
 import { Difference } from './Difference'
 
 const columns =
@@ -196,7 +196,7 @@ function StepSide({ side }: { side?: service.StepSide }) {
 /** The cost or, where no price is known, the tokens. */
 function spent({ usage, costUsd }: Pick<service.StepSide, 'usage' | 'costUsd'>) {
   if (!usage.calls) return undefined
-  return costUsd == null ? t('{{tokens}} tokens', { tokens: formatTokens(tokensOf(usage)) }) : formatCost(costUsd)
+  return costUsd == null ? formatTokens(tokensOf(usage)) : formatCost(costUsd)
 }
 
 function Side({ time, cost, children }: { time: ReactNode; cost: ReactNode; children: ReactNode }) {

@@ -3,8 +3,7 @@ import { Runs, type service, type textdiff, type workflow } from '@/api'
 import { roleLabel, t } from '@/i18n'
 import { toolPresets } from '@/roles/presets'
 import { href } from '@/router'
-import { Loading, Notice } from '@/ui'
-import { Facts, linkStyle, Section } from '../parts/Section'
+import { Facts, linkStyle, Loading, Notice, Section } from '@/ui'
 import { TextDiff } from './TextDiff'
 
 function settingsOf({ role, model, effort, maxOutputTokens, tools }: workflow.RanWith): [string, string][] {

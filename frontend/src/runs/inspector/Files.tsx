@@ -3,8 +3,8 @@ import { ChevronRight, Download, ExternalLink, FolderOpen } from 'lucide-react'
 import { useState } from 'react'
 import { desktop, Runs } from '@/api'
 import { plural, t } from '@/i18n'
-import { Button, cn, CopyButton, IconButton, Notice, saveAs, toast, ValueView } from '@/ui'
-import { treeIn } from '../parts/ValueSection'
+import { Button, cn, CopyButton, IconButton, lastName, Notice, saveAs, toast, ValueView } from '@/ui'
+import { treeIn } from './ValueSection'
 
 const page = 20
 
@@ -26,7 +26,7 @@ export function Files({ run, files }: { run: string; files: string[] }) {
                 onClick={() => setOpen(open === path ? undefined : path)}
               >
                 <ChevronRight className={cn('size-3.5 text-faint', open === path && 'rotate-90')} />
-                <span className="truncate">{path.split(/[\\/]/).at(-1)}</span>
+                <span className="truncate">{lastName(path)}</span>
               </button>
               {desktop.native ? (
                 <>

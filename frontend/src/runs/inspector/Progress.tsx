@@ -1,9 +1,9 @@
 import { Runs, type service, useRoles } from '@/api'
 import { plural, roleLabel, t } from '@/i18n'
-import { cn, Notice, RoleDot } from '@/ui'
-import { linkStyle, Section } from '../parts/Section'
-import { isLive, useOverview } from '../queries'
-import { navigateToStep, useStepTitle } from '../selection'
+import { isLive, useOverview } from '@/steps/queries'
+import { navigateToStep } from '@/steps/titles'
+import { cn, linkStyle, Notice, RoleDot, Section } from '@/ui'
+import { useStepTitle } from '../useStepTitle'
 
 export function Progress({ run }: { run: service.RunSummary }) {
   const { data: roles, error } = useOverview(run, 'progress', Runs.Progress)

@@ -1,8 +1,7 @@
 import type { workflow } from '@/api'
 import { roleLabel, t } from '@/i18n'
 import { toolPresets } from '@/roles/presets'
-import { LongText, RoleDot } from '@/ui'
-import { Facts } from '../parts/Section'
+import { Facts, LongText, RoleDot } from '@/ui'
 
 /** From the run's own record, so it stays true when the role is changed or deleted. */
 export function RanWith({ ranWith }: { ranWith: workflow.RanWith }) {

@@ -2,19 +2,31 @@ import { CirclePause } from 'lucide-react'
 import type { service, workflow } from '@/api'
 import { plural, roleLabel, said, t } from '@/i18n'
 import { href } from '@/router'
-import { Badge, Button, CopyButton, formatCost, formatDateTime, formatTokens, Notice } from '@/ui'
+import { cacheHits, tokenDetail, tokensOf } from '@/steps/figures'
+import { useAssurances, useGraphSteps } from '@/steps/queries'
+import { navigateToStep, roundsOf } from '@/steps/titles'
+import {
+  Badge,
+  Button,
+  CopyButton,
+  Facts,
+  Fold,
+  formatCost,
+  formatCount,
+  formatDateTime,
+  linkStyle,
+  Notice,
+  Section,
+} from '@/ui'
 import { pageStart } from '@/ui/focus'
-import { assuranceLook, assurances } from '../evidence/Assurance'
-import { cacheHits, tokenDetail, tokensOf } from '../parts/figures'
-import { Facts, Fold, linkStyle, Section } from '../parts/Section'
-import { ValueSection } from '../parts/ValueSection'
-import { useAssurances, useGraphSteps } from '../queries'
 import { Continue } from '../resume/Continue'
-import { navigateToStep, roundsOf, useStepTitle } from '../selection'
+import { useStepTitle } from '../useStepTitle'
+import { assuranceLook, assurances } from './Assurance'
 import { Failure } from './Failure'
 import { Files } from './Files'
 import { Panel } from './Panel'
 import { Progress } from './Progress'
+import { ValueSection } from './ValueSection'
 import { Waiting } from './Waiting'
 
 export function RunInspector({ run }: { run: service.RunDetail }) {
@@ -157,7 +169,7 @@ function UsageByRole({ roles }: { roles: service.RoleUsage[] }) {
                 <span className="block text-xs text-faint">{model}</span>
               </td>
               <td>{usage.calls.toLocaleString()}</td>
-              <td title={tokenDetail(usage)}>{formatTokens(tokensOf(usage))}</td>
+              <td title={tokenDetail(usage)}>{formatCount(tokensOf(usage))}</td>
               <td>{cacheHits(usage)}</td>
               <td>{formatCost(costUsd)}</td>
             </tr>

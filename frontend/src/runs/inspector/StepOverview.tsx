@@ -3,20 +3,19 @@ import type { service } from '@/api'
 import { kindOf } from '@/canvas/kinds'
 import { t } from '@/i18n'
 import { href } from '@/router'
+import { cacheHits, Elapsed, tokenDetail, tokensOf } from '@/steps/figures'
+import { Output } from '@/steps/Output'
+import { standIn } from '@/steps/StepStatus'
+import { stepTitle } from '@/steps/titles'
 import { WhyItRan } from '@/team/WhyItRan'
-import { cn, formatCost, formatDateTime, formatTokens, Notice, Select } from '@/ui'
-import { Assurance } from '../evidence/Assurance'
-import { cacheHits, Elapsed, tokenDetail, tokensOf } from '../parts/figures'
-import { Output } from '../parts/Output'
-import { Facts, linkStyle, Section } from '../parts/Section'
-import { standIn } from '../parts/StepStatus'
-import { ValueSection } from '../parts/ValueSection'
+import { cn, Facts, formatCost, formatCount, formatDateTime, linkStyle, Notice, Section, Select } from '@/ui'
 import { Continue } from '../resume/Continue'
-import { stepTitle } from '../selection'
 import { ChildRows } from '../timeline/Rows'
+import { Assurance } from './Assurance'
 import { Failure } from './Failure'
 import { Files } from './Files'
 import { RanWith } from './RanWith'
+import { ValueSection } from './ValueSection'
 import { Waiting } from './Waiting'
 
 interface Props {
@@ -107,7 +106,7 @@ export function StepOverview({ run, step, assurance }: Props) {
             [t('Started'), step.startedAt && formatDateTime(step.startedAt)],
             [t('Time'), step.startedAt && !stood && status !== 'interrupted' && <Elapsed of={step} />],
             [t('Model calls'), called && usage.calls.toLocaleString()],
-            [t('Tokens'), called && `${formatTokens(tokensOf(usage))} (${tokenDetail(usage)})`],
+            [t('Tokens'), called && `${formatCount(tokensOf(usage))} (${tokenDetail(usage)})`],
             [t('Cache hits'), called && cacheHits(usage)],
             [t('Cost'), called && formatCost(step.costUsd)],
           ]}

@@ -2,7 +2,7 @@ import { useInbox } from '@/api'
 import { plural } from '@/i18n'
 import { Question } from '@/inbox/Question'
 import { href } from '@/router'
-import { linkStyle } from '../parts/Section'
+import { linkStyle } from '@/ui'
 
 const most = 5
 

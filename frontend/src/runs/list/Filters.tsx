@@ -2,10 +2,10 @@ import { ListFilter, Search } from 'lucide-react'
 import { useEffect, useRef, useState } from 'react'
 import { useOffer } from '@/actions'
 import { t } from '@/i18n'
+import { clearFilter, isFiltered, useFilter } from '@/places/runs'
 import { Button, SearchInput, Select, statusLook } from '@/ui'
-import { PeriodPicker } from '../parts/PeriodPicker'
-import { WorkflowFilter } from '../parts/WorkflowFilter'
-import { clearFilter, isFiltered, useFilter } from './search'
+import { PeriodPicker } from './PeriodPicker'
+import { WorkflowFilter } from './WorkflowFilter'
 
 const statuses = ['running', 'waiting', 'succeeded', 'failed', 'interrupted', 'cancelled']
 const set = useFilter.setState

@@ -4,9 +4,9 @@ import { type CSSProperties, memo, useEffect, useRef } from 'react'
 import type { service } from '@/api'
 import { said, t, useLanguage } from '@/i18n'
 import { href, navigate } from '@/router'
-import { Badge, formatCost, formatTokens, IconButton, Notice, RelativeTime, StatusBadge } from '@/ui'
+import { Elapsed, tokenDetail, tokensOf } from '@/steps/figures'
+import { Badge, formatCost, formatCount, IconButton, Notice, RelativeTime, StatusBadge } from '@/ui'
 import { deleteRun } from '../deleteRun'
-import { Elapsed, tokenDetail, tokensOf } from '../parts/figures'
 import { Continue } from '../resume/Continue'
 import { useListed } from './search'
 
@@ -146,7 +146,7 @@ const Row = memo(function Row({ run, index, ticked, onTick }: RowProps) {
         <Elapsed of={run} />
       </td>
       <td className={figure} title={usage.calls > 0 ? tokenDetail(usage) : undefined}>
-        {usage.calls > 0 && formatTokens(tokensOf(usage))}
+        {usage.calls > 0 && formatCount(tokensOf(usage))}
       </td>
       <td className={figure}>{usage.calls > 0 && formatCost(run.costUsd)}</td>
       <td className="cursor-auto pr-3!" onClick={(event) => event.stopPropagation()}>

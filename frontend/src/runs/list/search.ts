@@ -1,24 +1,7 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query'
-import { create } from 'zustand'
-import { Runs, type service } from '@/api'
-import { navigate } from '@/router'
-import { inOwnZone } from '../parts/PeriodPicker'
-
-/** `started` is a trigger, or `real` for anything but a trial. */
-const everything = { text: '', workflowId: '', status: '', started: '', period: {} as service.Period }
-type Filter = typeof everything
-
-/** Outlives the page, so that it is still set on the way back from a run. */
-export const useFilter = create(() => everything)
-export const clearFilter = () => useFilter.setState(everything)
-
-export const isFiltered = ({ period, ...rest }: Filter) =>
-  [...Object.values(rest), ...Object.values(period)].some(Boolean)
-
-export function showRuns(filter: Partial<Filter>): void {
-  useFilter.setState({ ...everything, ...filter })
-  navigate({ page: 'runs' })
-}
+import { Runs } from '@/api'
+import type { Filter } from '@/places/runs'
+import { inOwnZone } from './PeriodPicker'
 
 /** The numbers of all the runs that match. */
 export function useFound(filter: Partial<Filter>) {

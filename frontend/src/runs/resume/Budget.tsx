@@ -1,7 +1,7 @@
 import type { service } from '@/api'
 import { t } from '@/i18n'
-import { Field, formatCost, Input } from '@/ui'
-import { Fold } from '../parts/Section'
+import { chargedTokens } from '@/steps/figures'
+import { Field, Fold, formatCost, Input } from '@/ui'
 
 interface Props {
   plan: service.ResumePlan
@@ -14,7 +14,7 @@ interface Props {
 export function Budget({ plan: { limits, spent, costUsd }, open, typed, onChange }: Props) {
   const used = (amount: string) => t('Used: {{amount}}', { amount })
   const fields = [
-    ['tokens', t('Tokens'), used((spent.input + spent.cacheWrite + spent.output).toLocaleString())],
+    ['tokens', t('Tokens'), used(chargedTokens(spent).toLocaleString())],
     ['costUsd', t('Cost in US dollars'), used(formatCost(spent.calls ? costUsd : 0))],
     ['calls', t('Model calls'), used(spent.calls.toLocaleString())],
     ['time', t('Working time'), t('Such as 90m or 4h')],

@@ -2,8 +2,8 @@ import { StepForward } from 'lucide-react'
 import { useState } from 'react'
 import type { service } from '@/api'
 import { t } from '@/i18n'
+import { canContinue } from '@/steps/queries'
 import { Button, type ButtonProps } from '@/ui'
-import { canContinue } from '../queries'
 import { ResumeDialog } from './ResumeDialog'
 
 /** Shows only for a run that can be continued. */

@@ -1,7 +1,7 @@
 import { Check, CircleHelp, CircleSlash, Play, StepForward } from 'lucide-react'
 import type { service } from '@/api'
 import { plural, said, t } from '@/i18n'
-import { stepTitle } from '../selection'
+import { stepTitle } from '@/steps/titles'
 
 const most = 100
 

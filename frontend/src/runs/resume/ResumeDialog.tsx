@@ -4,10 +4,10 @@ import { useState } from 'react'
 import { Runs, type service } from '@/api'
 import { t } from '@/i18n'
 import { navigate } from '@/router'
-import { Button, Checkbox, Dialog, Loading, Refusal } from '@/ui'
-import { stepTitle } from '../selection'
-import { Unconfined } from '../start/Consent'
-import { Problems } from '../start/Problems'
+import { Unconfined, whyBlocked } from '@/start/Consent'
+import { Problems } from '@/start/Problems'
+import { stepTitle } from '@/steps/titles'
+import { Checkbox, Dialog, Loading, Refusal } from '@/ui'
 import { Budget } from './Budget'
 import { Plan } from './Plan'
 
@@ -43,11 +43,7 @@ export function ResumeDialog({ run, from, onClose }: Props) {
   })
   const plan = planned.data
   const problems = plan?.problems ?? []
-  const blocked = problems.length
-    ? t('Fix the problems first.')
-    : plan?.unconfined && !accept
-      ? t('Tick the box to allow it.')
-      : !plan || planned.isPlaceholderData
+  const blocked = whyBlocked(problems, Boolean(plan?.unconfined) && !accept) || !plan || planned.isPlaceholderData
 
   return (
     <Dialog
@@ -56,21 +52,13 @@ export function ResumeDialog({ run, from, onClose }: Props) {
       }
       description={t('A new run takes over, with the same inputs and workspace. This one stays as it is.')}
       onClose={onClose}
-      onSubmit={() => !blocked && !resume.isPending && resume.mutate()}
-      footer={
-        <>
-          <Button onClick={onClose}>{t('Cancel')}</Button>
-          <Button
-            type="submit"
-            variant="primary"
-            icon={from ? RotateCcw : StepForward}
-            busy={resume.isPending}
-            disabled={blocked}
-          >
-            {from ? t('Run again') : t('Continue')}
-          </Button>
-        </>
-      }
+      onSubmit={() => resume.mutate()}
+      submit={{
+        label: from ? t('Run again') : t('Continue'),
+        icon: from ? RotateCcw : StepForward,
+        busy: resume.isPending,
+        disabled: blocked,
+      }}
     >
       {(plan?.edited || latest) && run.trigger !== 'trial' && (
         <Checkbox

@@ -4,12 +4,13 @@ import { createContext, memo, type ReactNode, use, useEffect, useRef } from 'rea
 import { create } from 'zustand'
 import { Runs, type service } from '@/api'
 import { said, t, useLanguage } from '@/i18n'
+import { Elapsed } from '@/steps/figures'
+import { useChildren, useFirstSteps, useGraphSteps } from '@/steps/queries'
+import { InTrial, standIn, StepStatus } from '@/steps/StepStatus'
+import { navigateToStep } from '@/steps/titles'
 import { cn, StatusBadge, statusLook } from '@/ui'
-import { Chunks, chunkSize } from '../parts/Chunks'
-import { Elapsed } from '../parts/figures'
-import { InTrial, standIn, StepStatus } from '../parts/StepStatus'
-import { useChildren, useFirstSteps, useGraphSteps } from '../queries'
-import { navigateToStep, useStepTitle } from '../selection'
+import { Chunks, chunkSize } from '@/ui/Chunks'
+import { useStepTitle } from '../useStepTitle'
 
 /** The stretch of time that bars are drawn over. Without one, rows have no bars. */
 export const Span = createContext<{ from: number; to: number } | undefined>(undefined)

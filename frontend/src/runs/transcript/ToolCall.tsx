@@ -19,11 +19,10 @@ import {
 import { memo, useMemo } from 'react'
 import type { llm, service } from '@/api'
 import { t, useLanguage } from '@/i18n'
-import { Badge, ValueView } from '@/ui'
-import { Diff, LineCounts } from '../evidence/Diff'
-import { parsePatch } from '../evidence/patch'
-import { Output } from '../parts/Output'
-import { Fold } from '../parts/Section'
+import { Diff, LineCounts } from '@/steps/Diff'
+import { Output } from '@/steps/Output'
+import { parsePatch } from '@/steps/patch'
+import { Badge, Fold, ValueView } from '@/ui'
 
 /** Each tool's icon, and the argument that says most about a call. */
 const tools = new Map<string, [LucideIcon, string]>([

@@ -2,8 +2,7 @@ import { memo } from 'react'
 import type { service } from '@/api'
 import { t, useLanguage } from '@/i18n'
 import { MailLine } from '@/team/MailLine'
-import { LongText, Markdown, Notice } from '@/ui'
-import { Fold } from '../parts/Section'
+import { Fold, LongText, Markdown, Notice } from '@/ui'
 
 function Aside({ label, text, open }: { label: string; text: string; open?: boolean }) {
   return (

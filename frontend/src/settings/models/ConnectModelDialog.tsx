@@ -3,8 +3,7 @@ import { Cloud, Laptop, Link } from 'lucide-react'
 import { useState } from 'react'
 import { type llm, Providers, useProviders } from '@/api'
 import { said, t } from '@/i18n'
-import { Dialog } from '@/ui'
-import { Loaded } from '../parts'
+import { Dialog, Loaded } from '@/ui'
 import { ProviderDialog } from './ProviderDialog'
 
 export function ConnectModelDialog({ onClose }: { onClose: () => void }) {

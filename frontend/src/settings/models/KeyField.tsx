@@ -1,7 +1,6 @@
-import type { ComponentProps } from 'react'
 import { desktop, type llm, type service } from '@/api'
 import { t } from '@/i18n'
-import { Field, Input } from '@/ui'
+import { Field, Input, TextButton } from '@/ui'
 import { useKeyStoreNote } from '../system'
 
 interface Props {
@@ -10,10 +9,6 @@ interface Props {
   error?: string
   onChange: (form: service.ProviderForm) => void
 }
-
-const TextButton = (props: ComponentProps<'button'>) => (
-  <button type="button" className="rounded text-xs font-medium text-accent-text hover:underline" {...props} />
-)
 
 /** A pasted key, or the name of the environment variable that holds one. */
 export function KeyField({ form, preset, error, onChange }: Props) {

@@ -3,9 +3,9 @@ import { Plug, SlidersHorizontal, Trash2 } from 'lucide-react'
 import { useState } from 'react'
 import { Providers, type service, Settings, usePreferences, useProviders } from '@/api'
 import { plural, t } from '@/i18n'
-import { Button, Menu, ModelPicker, toast } from '@/ui'
-import { connectModel } from '../connectModel'
-import { confirmDelete, Loaded, Row, Rows, Section } from '../parts'
+import { connectModel } from '@/places/connectModel'
+import { Button, Loaded, Menu, ModelPicker, toast } from '@/ui'
+import { deleteIfSure, Row, Rows, Section } from '../parts'
 import { OverridesDialog } from './OverridesDialog'
 import { ProviderDialog } from './ProviderDialog'
 
@@ -53,7 +53,7 @@ function ProviderRow({ provider }: { provider: service.Provider }) {
   const key = keyEnv ? t('key from ${{keyEnv}}', { keyEnv }) : hasKey ? t('key stored') : t('no key')
   const listed = models?.length && plural(models.length, '{{count}} model', '{{count}} models')
   const remove = () =>
-    confirmDelete(provider, t('Its key is forgotten, and agents that use its models will not run.'), Providers.Delete)
+    deleteIfSure(provider, t('Its key is forgotten, and agents that use its models will not run.'), Providers.Delete)
   return (
     <Row title={name} hint={[url, listed, key].filter(Boolean).join(' · ')}>
       <Button size="sm" aria-label={t('Edit {{name}}', { name })} onClick={() => setOpen('connection')}>

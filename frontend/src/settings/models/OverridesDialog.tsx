@@ -3,7 +3,7 @@ import { X } from 'lucide-react'
 import { useState } from 'react'
 import { type llm, Providers, type service } from '@/api'
 import { t } from '@/i18n'
-import { Button, Combobox, Dialog, Field, formatModelFacts, IconButton, NumberInput, Refusal } from '@/ui'
+import { Combobox, Dialog, Field, formatModelFacts, IconButton, NumberInput, Refusal } from '@/ui'
 
 type Draft = Omit<llm.ModelInfo, 'price'> & { price?: Partial<llm.Price> }
 
@@ -31,14 +31,7 @@ export function OverridesDialog({ provider, onClose }: { provider: service.Provi
       })}
       onClose={onClose}
       onSubmit={save.mutate}
-      footer={
-        <>
-          <Button onClick={onClose}>{t('Cancel')}</Button>
-          <Button type="submit" variant="primary" busy={save.isPending}>
-            {t('Save')}
-          </Button>
-        </>
-      }
+      submit={{ label: t('Save'), busy: save.isPending }}
     >
       {drafts.map((draft) => (
         <Override

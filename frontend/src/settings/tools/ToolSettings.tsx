@@ -3,8 +3,8 @@ import { Plus, Trash2 } from 'lucide-react'
 import { useState } from 'react'
 import { type service, Settings } from '@/api'
 import { plural, t } from '@/i18n'
-import { Button, IconButton } from '@/ui'
-import { confirmDelete, Loaded, Row, Rows, Section } from '../parts'
+import { Button, IconButton, Loaded } from '@/ui'
+import { deleteIfSure, Row, Rows, Section } from '../parts'
 import { joinCommand } from './lines'
 import { SearchForm } from './SearchForm'
 import { ServerDialog } from './ServerDialog'
@@ -36,7 +36,7 @@ export function ToolSettings() {
           size="sm"
           icon={Trash2}
           label={t('Delete {{name}}', { name })}
-          onClick={() => confirmDelete(server, t('Roles that have its tools will not run.'), Settings.DeleteToolServer)}
+          onClick={() => deleteIfSure(server, t('Roles that have its tools will not run.'), Settings.DeleteToolServer)}
         />
       </Row>
     )
