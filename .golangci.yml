@@ -70,8 +70,8 @@ linters:
           <<: *layer
           allow:
             [troupe/backend/agent, troupe/backend/engine, troupe/backend/gate, troupe/backend/library, troupe/backend/llm,
-             troupe/backend/mask, troupe/backend/sandbox, troupe/backend/script, troupe/backend/team, troupe/backend/tools,
-             troupe/backend/workflow, troupe/backend/workspace]
+             troupe/backend/mask, troupe/backend/sandbox, troupe/backend/schedule, troupe/backend/script, troupe/backend/team,
+             troupe/backend/tools, troupe/backend/workflow, troupe/backend/workspace]
         store:
           files: ["**/backend/store/**", "!$test"]
           <<: *layer
@@ -82,7 +82,7 @@ linters:
           files: ["**/backend/{edit,importer,report,trial}/**", "!$test", "!**/importertest/**"]
           <<: *layer
           allow:
-            [troupe/backend/engine, troupe/backend/nodes, troupe/backend/script, troupe/backend/workflow,
+            [troupe/backend/engine, troupe/backend/nodes, troupe/backend/schedule, troupe/backend/script, troupe/backend/workflow,
              troupe/backend/workspace]
         doors:
           files: ["**/backend/{cli,mcp,server}/**", "!$test"]
