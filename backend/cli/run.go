@@ -104,7 +104,7 @@ func (a *app) resume() *cobra.Command {
 func (a *app) answer() *cobra.Command {
 	var note string
 	command := a.command("answer ID approve|reject|retry|reply", "Answer an item of the inbox, and carry its run on", func(args []string) error {
-		return a.follow(func() (string, error) { return a.Inbox.Answer(args[0], workflow.Action(args[1]), note) })
+		return a.follow(func() (string, error) { return a.Inbox.Answer(args[0], workflow.Action(args[1]), note) }, nil)
 	})
 	command.Flags().StringVar(&note, "note", "", "the `TEXT` of a reply, or a note to go with the decision")
 	return command
@@ -125,7 +125,7 @@ func (a *app) cancel() *cobra.Command {
 
 // followWithConsent asks a person at a terminal when all that stands in the way is their consent.
 func (a *app) followWithConsent(accept *bool, start func() (string, error)) error {
-	err := a.follow(start)
+	err := a.follow(start, exitWaiting)
 	if err == nil || *accept || !isTerminal(os.Stdin) || !isTerminal(a.log.file) {
 		return err
 	}
@@ -141,11 +141,12 @@ func (a *app) followWithConsent(accept *bool, start func() (string, error)) erro
 		return badInput("Nothing was run.")
 	}
 	*accept = true
-	return a.follow(start)
+	return a.follow(start, exitWaiting)
 }
 
 // follow starts a run, shows its progress for as long as this process has it, and prints its report.
-func (a *app) follow(start func() (string, error)) error {
+// It ends with elsewhere if another process has the run by then, as when an answer comes just as the run begins to wait.
+func (a *app) follow(start func() (string, error), elsewhere error) error {
 	ctx, stop := untilSignal()
 	defer stop()
 	id, err := start()
@@ -165,6 +166,8 @@ func (a *app) follow(start func() (string, error)) error {
 	status, err := a.printReport(id)
 	if err != nil {
 		return err
+	} else if status == workflow.Running {
+		return elsewhere
 	}
 	return exitByStatus[status]
 }

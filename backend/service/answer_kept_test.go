@@ -1,8 +1,10 @@
 package service
 
 import (
+	"path/filepath"
 	"testing"
 
+	"github.com/gofrs/flock"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -26,6 +28,26 @@ func TestAnAnswerStoredJustBeforeACrashIsNotAskedForAgain(t *testing.T) {
 	assert.Equal(t, "Seen.", stepOf(second, "l[0]/ok").Answer.Note)
 	assert.Equal(t, workflow.Waiting, stepOf(second, "l[1]/ok").Status)
 	assert.Equal(t, workflow.Succeeded, d.answer(workflow.Approve, "").Status)
+}
+
+func TestARunIsNotInterruptedBetweenItsOwnerAndWhoeverAnswersIt(t *testing.T) {
+	d := newDesk(t)
+	id := d.run(d.add("Ask", "nodes: [{id: ok, kind: approval}]")).ID
+	item, run := must(d.Inbox.List())[0], must(d.findRun(id))
+	// Someone who merely looks holds the lock shared, and so keeps the answerer from it.
+	looker := flock.New(filepath.Join(d.home, "locks", id))
+	require.True(t, must(looker.TryRLock()))
+	answered := make(chan error)
+	go func() {
+		_, err := d.Inbox.Answer(item.ID, workflow.Approve, "")
+		answered <- err
+	}()
+	d.until(func() bool { return len(must(d.db.Signals(run)).Replies) > 0 })
+
+	assert.Equal(t, workflow.Running, must(d.findRun(id)).Status)
+	require.NoError(t, looker.Unlock())
+	require.NoError(t, <-answered)
+	assert.Equal(t, workflow.Succeeded, d.finish(id).Status)
 }
 
 func TestAStoredAnswerDoesNotStandForAnotherQuestion(t *testing.T) {

@@ -108,6 +108,11 @@ type signal struct {
 
 // signal leaves a signal and sees it taken: by the run's owner or, whenever it has none, by this process.
 func (c *core) signal(run *store.Run, s signal) error {
+	done, err := c.db.StandBy(run)
+	if err != nil {
+		return err
+	}
+	defer done()
 	left := false
 	for deadline := time.Now().Add(signalPatience); ; {
 		owned, err := c.db.Own(run)

@@ -60,8 +60,25 @@ func (s *Store) Own(run *Run) (*Ownership, error) {
 func (o *Ownership) Release(ended bool) {
 	_, _ = o.lock.Unlock(), o.folder.Unlock()
 	if ended {
-		_ = os.Remove(o.lock.Path())
+		_, _ = os.Remove(o.lock.Path()), os.Remove(o.lock.Path()+standByLock)
 	}
+}
+
+const standByLock = "-stand-by"
+
+// StandBy says, until done, that this process will take the run up if its owner lets go.
+// The run then does not count as interrupted between the two.
+func (s *Store) StandBy(run *Run) (done func(), err error) {
+	lock := flock.New(s.lockOf(run).Path() + standByLock)
+	return func() { _ = lock.Unlock() }, lock.RLock()
+}
+
+// hasStandBy is asked in a transaction, so that no two who ask take each other for one.
+func (s *Store) hasStandBy(run *Run) bool {
+	lock := flock.New(s.lockOf(run).Path()+standByLock, flock.SetFlag(os.O_RDONLY))
+	defer func() { _ = lock.Unlock() }()
+	free, missing := lock.TryLock()
+	return !free && missing == nil
 }
 
 // Reap marks as interrupted each run that is stored as running and has no owner.
@@ -86,6 +103,9 @@ func (s *Store) reap(run *Run) (ownerless bool, err error) {
 	}
 	defer func() { _ = lock.Unlock() }()
 	return true, s.write(func(tx *gorm.DB) error {
+		if s.hasStandBy(run) {
+			return nil
+		}
 		marked := tx.Model(&Run{}).Where("number = ? AND status = ?", run.Number, workflow.Running).Updates(Run{Status: workflow.Interrupted, EndedAt: new(time.Now().UTC())})
 		if marked.RowsAffected == 0 {
 			return marked.Error
