@@ -132,11 +132,12 @@ func (i *Imported) addWorkflows(db *store.Store, docs []*workflow.Document, keep
 		return err
 	}
 	for _, doc := range docs {
-		if free := freeName(doc.Name, names); keepBoth && free != doc.Name {
+		if keepBoth && slices.Contains(names, doc.Name) {
+			free := freeName(doc.Name, append(listOf(docs, func(each *workflow.Document) string { return each.Name }), names...))
 			for _, caller := range docs {
 				edit.RedirectCalls(caller, doc.Name, free)
 			}
-			doc.Name, names = free, append(names, free)
+			doc.Name = free
 		}
 	}
 	for _, doc := range docs {

@@ -105,6 +105,17 @@ func TestAnImportOverwritesNothing(t *testing.T) {
 	assert.Equal(t, first.Document, must(d.Workflows.Version(id, first.Revision)))
 }
 
+func TestKeepingBothTakesNoNameThatThePackHas(t *testing.T) {
+	d := newDesk(t)
+	d.add("Ode", "nodes: [{id: out, kind: output}]")
+	flow := func(name string) string {
+		return `{"name": "` + name + `", "nodes": {"a": {"agent": "writer", "taskTemplate": {"requirement": "Go."}}}}`
+	}
+	pack := `{"tables": {"defs": {}, "flows": {"a": ` + flow("Ode 2") + `, "b": ` + flow("Ode") + `}}}`
+	imported := must(d.Workflows.Import(ImportRequest{Files: []File{{"flows.json", []byte(pack)}}, KeepBoth: true}))
+	assert.Equal(t, []string{"Ode 2", "Ode 3"}, listOf(imported.Workflows, func(each ImportedWorkflow) string { return each.Name }))
+}
+
 func TestAnImportedWorkflowIsShownBeforeItsFirstRunEvenWhenCalled(t *testing.T) {
 	d := newDesk(t)
 	d.add("Foreign", "nodes: [{id: out, kind: output}]")
