@@ -84,6 +84,12 @@ linters:
           allow:
             [troupe/backend/engine, troupe/backend/nodes, troupe/backend/script, troupe/backend/workflow,
              troupe/backend/workspace]
+        records:
+          files: ["**/backend/{compare,delivery,scheduler,usage}/**", "!$test"]
+          <<: *layer
+          allow:
+            [troupe/backend/agent, troupe/backend/engine, troupe/backend/report, troupe/backend/schedule, troupe/backend/store,
+             troupe/backend/textdiff, troupe/backend/workflow, troupe/backend/workspace]
         doors:
           files: ["**/backend/{cli,mcp,server}/**", "!$test"]
           <<: *layer

@@ -22,7 +22,7 @@ func (c *core) spentOn(chat *store.Chat) ([]store.Run, engine.Spending, error) {
 	runs, runsErr := c.db.ChatRuns(chat.ID, chat.Request)
 	spent, err := c.totalOf(runs)
 	spent.Usage, spent.KnownUSD = spent.Usage.Plus(own.Usage), spent.KnownUSD+own.KnownUSD
-	return runs, spendingOf(spent), errors.Join(ownErr, runsErr, err)
+	return runs, spent.Spending(), errors.Join(ownErr, runsErr, err)
 }
 
 // allot holds a conversation's new run to what its request has left. A continuation has what its earlier run left.

@@ -7,9 +7,12 @@ import (
 	"strings"
 	"time"
 
+	"troupe/backend/delivery"
 	"troupe/backend/library"
 	"troupe/backend/store"
+	"troupe/backend/wholefile"
 	"troupe/backend/workflow"
+	"troupe/backend/workspace"
 )
 
 const (
@@ -132,14 +135,13 @@ func (d *Deliver) choose(choices []DeliverChoice, wanted, folder string) (Delive
 	return choices[0], err
 }
 
-// delivery is a request, resolved.
-type delivery struct {
+type resolvedRequest struct {
 	stored *store.Workflow
 	start  StartRequest
 	choice string
 }
 
-func (d *Deliver) resolve(request DeliverRequest) (*delivery, error) {
+func (d *Deliver) resolve(request DeliverRequest) (*resolvedRequest, error) {
 	text, tier := strings.TrimSpace(request.Request), cmp.Or(request.Tier, "auto")
 	if text == "" {
 		return nil, badField("request", "Say what you want built or changed.")
@@ -158,7 +160,7 @@ func (d *Deliver) resolve(request DeliverRequest) (*delivery, error) {
 	if err != nil {
 		return nil, err
 	}
-	next := &delivery{&store.Workflow{}, StartRequest{Workspace: folder, Inputs: map[string]string{"request": text}, Accept: request.Accept}, choice.ID}
+	next := &resolvedRequest{&store.Workflow{}, StartRequest{Workspace: folder, Inputs: map[string]string{"request": text}, Accept: request.Accept}, choice.ID}
 	if choice.Tiers {
 		next.start.Inputs["tier"] = tier
 	} else if tier != "auto" {
@@ -192,4 +194,21 @@ func (d *Deliver) Start(request DeliverRequest) (string, error) {
 		_ = deliveryShelf.Put(d.db, next.start.Workspace, lastDelivery{next.start.Workspace, next.choice, d.now()})
 	}
 	return id, err
+}
+
+// saveAccount does nothing unless the run is a delivery that has failed or was cancelled.
+func (c *core) saveAccount(a *activeRun, status workflow.Status, branch *workspace.Branch) error {
+	if status != workflow.Failed && status != workflow.Cancelled || !takesInput(a.order.Snapshot.Document, "request") {
+		return nil
+	}
+	if err := a.journal.Sync(); err != nil {
+		return err
+	}
+	steps, stepsErr := c.db.Steps(a.run)
+	line, lineErr := c.lineOf(a.run.ID)
+	total, totalErr := c.totalOf(line)
+	if err := errors.Join(stepsErr, lineErr, totalErr); err != nil {
+		return err
+	}
+	return wholefile.Write(c.db.SavedFile(a.run, delivery.AccountFile), []byte(delivery.Account(a.run, status, steps, total, branch)))
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"troupe/backend/compare"
 	"troupe/backend/llm/llmtest"
 	"troupe/backend/textdiff"
 	"troupe/backend/workflow"
@@ -28,7 +29,7 @@ func TestTwoRunsAreComparedStepByStep(t *testing.T) {
 	comparison := must(d.Runs.Compare(a, b))
 	assert.Equal(t, []string{"output"}, comparison.Differs)
 	assert.Equal(t, []string{"big: ", "draft: output model", "count: presence"},
-		listOf(comparison.Steps, func(pair StepPair) string { return pair.Path + ": " + strings.Join(pair.Differs, " ") }))
+		listOf(comparison.Steps, func(pair compare.StepPair) string { return pair.Path + ": " + strings.Join(pair.Differs, " ") }))
 	assert.Nil(t, comparison.Steps[1].A.CostUSD)
 
 	draft := must(d.Runs.CompareStep(a, b, "draft"))

@@ -26,11 +26,7 @@ func (c *core) jobFor(run *store.Run, order *store.Order, steps *nodes.Run, fres
 		return job, spent, err
 	}
 	total, err := c.totalOf(append(earlier, *run))
-	return job, spendingOf(total), err
-}
-
-func spendingOf(total store.Total) engine.Spending {
-	return engine.Spending{Tokens: total.Usage.Billable(), CostUSD: total.KnownUSD, Calls: total.Usage.Calls}
+	return job, total.Spending(), err
 }
 
 // lineOf lists a run and those that it continues, newest first, as far as they have not been deleted.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"troupe/backend/schedule"
 	"troupe/backend/store"
 	"troupe/backend/workflow"
 )
@@ -43,13 +44,13 @@ func TestRunsAreFoundByTheirWordsAndFacts(t *testing.T) {
 		{Status: workflow.Failed}:              "broken",
 		{Trigger: "trial"}:                     "trial",
 		{NoTrials: true}:                       "tides share broken huge",
-		{Period: Period{Last: 2}, Text: "%"}:   "share",
-		{Period: Period{To: day(-2)}}:          "",
-		{Period: Period{From: day(1)}}:         "",
+		{Period: schedule.Period{Last: 2}, Text: "%"}: "share",
+		{Period: schedule.Period{To: day(-2)}}:        "",
+		{Period: schedule.Period{From: day(1)}}:       "",
 	} {
 		found := listOf(must(d.Runs.Listed(must(d.Runs.Find(search)))), func(run ListedRun) string { return names[run.ID] })
 		assert.ElementsMatch(t, strings.Fields(want), found, "%+v", search)
 	}
-	refusedAs(t, Invalid, "is not a date", errorOf(d.Runs.Find(RunSearch{Period: Period{From: "soon"}})))
-	refusedAs(t, Invalid, "before the first", errorOf(d.Runs.Find(RunSearch{Period: Period{From: day(1), To: day(0)}})))
+	refusedAs(t, Invalid, "is not a date", errorOf(d.Runs.Find(RunSearch{Period: schedule.Period{From: "soon"}})))
+	refusedAs(t, Invalid, "before the first", errorOf(d.Runs.Find(RunSearch{Period: schedule.Period{From: day(1), To: day(0)}})))
 }

@@ -11,7 +11,9 @@ import (
 
 	"troupe/backend/agent"
 	"troupe/backend/llm/llmtest"
+	"troupe/backend/schedule"
 	"troupe/backend/store"
+	"troupe/backend/usage"
 	"troupe/backend/workflow"
 )
 
@@ -22,10 +24,12 @@ nodes:
 
 func isReview(request llmtest.Request) bool { return slices.Contains(request.Tools, "submit_verdict") }
 
-func (d *desk) usage() UsageReport { return must(d.Runs.Usage(UsageQuery{Period: Period{Last: 7}})) }
+func (d *desk) usage() usage.Report {
+	return must(d.Runs.Usage(usage.Query{Period: schedule.Period{Last: 7}}))
+}
 
-func rowNamed(rows []UsageRow, name string) UsageRow {
-	return rows[slices.IndexFunc(rows, func(row UsageRow) bool { return row.Name == name })]
+func rowNamed(rows []usage.Row, name string) usage.Row {
+	return rows[slices.IndexFunc(rows, func(row usage.Row) bool { return row.Name == name })]
 }
 
 func TestUsageCountsEachCallAndFirstVerdictOnce(t *testing.T) {
@@ -51,20 +55,20 @@ func TestUsageCountsEachCallAndFirstVerdictOnce(t *testing.T) {
 		spent = spent.Plus(run.Usage)
 	}
 
-	usage := d.usage()
-	assert.Equal(t, spent, usage.Total.Usage)
-	assert.Equal(t, spent.Calls, usage.Total.Unpriced)
-	author := rowNamed(usage.Roles, "author")
+	summed := d.usage()
+	assert.Equal(t, spent, summed.Total.Usage)
+	assert.Equal(t, spent.Calls, summed.Total.Unpriced)
+	author := rowNamed(summed.Roles, "author")
 	assert.Equal(t, []int{2, 1}, []int{author.Judged, author.Passed})
-	assert.Equal(t, spent, author.Usage.Plus(rowNamed(usage.Roles, "critic").Usage))
+	assert.Equal(t, spent, author.Usage.Plus(rowNamed(summed.Roles, "critic").Usage))
 
 	backup := must(d.Storage.Backup(t.TempDir()))
 	for _, run := range runs {
 		require.NoError(t, d.Runs.Delete(run.ID))
 	}
-	assert.Equal(t, usage, d.usage(), "after deleting the runs")
+	assert.Equal(t, summed, d.usage(), "after deleting the runs")
 	must(d.Storage.Restore(backup))
-	assert.Equal(t, usage, d.usage(), "after a restore")
+	assert.Equal(t, summed, d.usage(), "after a restore")
 }
 
 func TestUsageKeepsKnownPricesApartAndCountsTheAssistant(t *testing.T) {
@@ -79,10 +83,10 @@ func TestUsageKeepsKnownPricesApartAndCountsTheAssistant(t *testing.T) {
 	must(d.Storage.Restore(must(d.Storage.Backup(t.TempDir()))))
 	spend()
 
-	usage := d.usage()
-	assert.Equal(t, UsageRow{Assistant: true, Usage: workflow.Usage{Input: 40, Calls: 4}, KnownUSD: 1, Unpriced: 2}, usage.Roles[0])
-	assert.Equal(t, UsageRow{Name: "dear", Usage: workflow.Usage{Input: 30, Calls: 3}, KnownUSD: 1.25}, usage.Models[0])
-	assert.Len(t, usage.Workflows, 2)
+	summed := d.usage()
+	assert.Equal(t, usage.Row{Assistant: true, Usage: workflow.Usage{Input: 40, Calls: 4}, KnownUSD: 1, Unpriced: 2}, summed.Roles[0])
+	assert.Equal(t, usage.Row{Name: "dear", Usage: workflow.Usage{Input: 30, Calls: 3}, KnownUSD: 1.25}, summed.Models[0])
+	assert.Len(t, summed.Workflows, 2)
 }
 
 func TestUsageFollowsARenamedWorkflowAndThePersonsZone(t *testing.T) {
@@ -94,25 +98,11 @@ func TestUsageFollowsARenamedWorkflowAndThePersonsZone(t *testing.T) {
 	d.run(d.add("Other", "nodes: [{id: a, kind: agent, prompt: Go.}]"))
 	// These two zones never have the same date.
 	for _, zone := range []string{"Pacific/Kiritimati", "Pacific/Pago_Pago"} {
-		usage := must(d.Runs.Usage(UsageQuery{Period{Zone: zone, Last: 3}, id}))
-		assert.Len(t, usage.Days, 3)
-		assert.Positive(t, rowNamed(usage.Days, began.In(must(time.LoadLocation(zone))).Format(time.DateOnly)).Usage.Calls)
-		require.Len(t, usage.Workflows, 1)
-		assert.Equal(t, 2, rowNamed(usage.Workflows, "New").Usage.Calls)
+		summed := must(d.Runs.Usage(usage.Query{Period: schedule.Period{Zone: zone, Last: 3}, WorkflowID: id}))
+		assert.Len(t, summed.Days, 3)
+		assert.Positive(t, rowNamed(summed.Days, began.In(must(time.LoadLocation(zone))).Format(time.DateOnly)).Usage.Calls)
+		require.Len(t, summed.Workflows, 1)
+		assert.Equal(t, 2, rowNamed(summed.Workflows, "New").Usage.Calls)
 	}
-	refusedAs(t, Invalid, "at most a year", errorOf(d.Runs.Usage(UsageQuery{Period: Period{From: "2020-01-01", To: "2026-01-01"}})))
-}
-
-func TestADayIsAsLongAsItsZoneMakesIt(t *testing.T) {
-	for period, hours := range map[Period]float64{
-		{Zone: "Europe/Berlin", From: "2026-03-29", To: "2026-03-29"}:    23,
-		{Zone: "Europe/Berlin", From: "2026-10-25", To: "2026-10-25"}:    25,
-		{Zone: "America/Santiago", From: "2024-09-07", To: "2024-09-07"}: 24,
-		{Zone: "America/Santiago", From: "2024-09-08", To: "2024-09-08"}: 23,
-	} {
-		first, last, err := period.days(time.Now())
-		require.NoError(t, err)
-		from, until := period.moments(first, last)
-		assert.InDelta(t, hours, until.Sub(from).Hours(), 0, period)
-	}
+	refusedAs(t, Invalid, "at most a year", errorOf(d.Runs.Usage(usage.Query{Period: schedule.Period{From: "2020-01-01", To: "2026-01-01"}})))
 }

@@ -12,6 +12,7 @@ import (
 
 	"troupe/backend/engine"
 	"troupe/backend/nodes"
+	"troupe/backend/scheduler"
 	"troupe/backend/store"
 	"troupe/backend/workflow"
 	"troupe/backend/workspace"
@@ -32,7 +33,7 @@ type activeRun struct {
 	journal *store.Journal
 	live    *live
 	// daily is its schedule's budget, if it has one. The core's mutex guards it.
-	daily *dailyBudget
+	daily *scheduler.Daily
 	ctx   context.Context
 	stop  context.CancelCauseFunc
 	// nudge says that this process has just left a signal.

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"troupe/backend/delivery"
 	"troupe/backend/store"
 	"troupe/backend/workflow"
 )
@@ -129,8 +130,9 @@ func (c *core) filesOf(run *store.Run) ([]string, error) {
 			files = append(files, c.db.SavedFile(run, step.File))
 		}
 	}
-	if _, missing := os.Stat(c.db.SavedFile(run, accountName)); missing == nil && !slices.Contains(files, c.db.SavedFile(run, accountName)) {
-		files = append(files, c.db.SavedFile(run, accountName))
+	account := c.db.SavedFile(run, delivery.AccountFile)
+	if _, missing := os.Stat(account); missing == nil && !slices.Contains(files, account) {
+		files = append(files, account)
 	}
 	return files, err
 }

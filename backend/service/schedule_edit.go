@@ -8,6 +8,7 @@ import (
 
 	"troupe/backend/edit"
 	"troupe/backend/schedule"
+	"troupe/backend/scheduler"
 	"troupe/backend/store"
 	"troupe/backend/workflow"
 )
@@ -150,7 +151,13 @@ func (c *core) arrange(idOrName string, accept bool, change func(*arrangement) e
 	if err != nil {
 		return "", err
 	}
-	return a.node, c.db.Atomically(func(db *store.Store) error { return c.keep(db, a, publication) })
+	err = c.db.Atomically(func(db *store.Store) error { return c.keep(db, a, publication) })
+	for _, each := range a.pairs {
+		if err == nil && a.publishes && each.node == nil {
+			err = hookVault.Delete(c.db, each.row.ID)
+		}
+	}
+	return a.node, err
 }
 
 // publicationFor checks that each schedule which is on could start a run of the version that it is to have.
@@ -260,7 +267,7 @@ func (c *core) retime(db *store.Store, row *store.Schedule) (restarted bool, err
 			return false, err
 		}
 		restarted = true
-		advance(row, table, c.now())
+		scheduler.Advance(row, table, c.now())
 	}
 	return restarted, db.SaveSchedule(row)
 }

@@ -1,16 +1,51 @@
 package service
 
 import (
-	"context"
 	"errors"
-	"reflect"
+	"log/slog"
 	"time"
 
 	"troupe/backend/agent"
 	"troupe/backend/engine"
+	"troupe/backend/scheduler"
 	"troupe/backend/store"
 	"troupe/backend/workflow"
 )
+
+// Runs whose process has died are looked for this often.
+const lookoutPeriod = 10 * time.Second
+
+// RunSchedules fires the schedules that are on until the services close. Any number of processes may do so at once.
+func (s *Services) RunSchedules() {
+	s.inBackground(func() {
+		watch, fault := s.scheduler(), ""
+		for wait := time.Duration(0); s.pause(wait); {
+			var err error
+			if wait, err = watch.Tick(s.life); err != nil && err.Error() != fault {
+				slog.Error("schedules cannot fire", "error", err)
+				s.alert("scheduler", "Troupe's schedules cannot fire", err.Error())
+			}
+			fault = messageOf(err)
+		}
+	})
+	s.inBackground(func() {
+		for going := true; going; going = s.pause(lookoutPeriod) {
+			_ = s.alertAboutInterrupted() // The next look tries again.
+		}
+	})
+}
+
+func (c *core) scheduler() *scheduler.Scheduler {
+	return &scheduler.Scheduler{
+		DB: c.db, Now: c.wallClock, Defers: c.servedElsewhere, Alert: c.alertOfSchedule,
+		Start: func(row *store.Schedule, run *store.Run, claim func(*store.Store) error) error {
+			return c.startPublished(row, run, nil, claim)
+		},
+	}
+}
+
+// wallClock drops the monotonic reading, which would hide sleep and changes of the clock.
+func (c *core) wallClock() time.Time { return c.now().Round(0) }
 
 // RunNow starts a run by hand, as a schedule that is on would at its next slot, and gives its id.
 func (s *Schedules) RunNow(workflowID, node string) (string, error) {
@@ -74,52 +109,7 @@ func (c *core) startPublished(row *store.Schedule, run *store.Run, body []workfl
 }
 
 // DefaultDaily is the daily budget of a schedule or a webhook that sets none.
-func (*Schedules) DefaultDaily() workflow.Limits { return defaultDaily() }
-
-func defaultDaily() workflow.Limits {
-	return workflow.Limits{Tokens: new(5_000_000), CostUSD: new(10.0)}
-}
-
-// dayOf is the start of the day in a schedule's zone.
-func (c *core) dayOf(row *store.Schedule) time.Time {
-	zone, err := workflow.LoadZone(row.Terms.Rule.Zone)
-	if err != nil {
-		zone = time.Local
-	}
-	year, month, day := c.now().In(zone).Date()
-	return time.Date(year, month, day, 0, 0, 0, 0, zone)
-}
-
-// dailyBudget is one schedule's budget for one day.
-type dailyBudget struct {
-	*engine.Budget
-	day    time.Time
-	limits workflow.Limits
-}
-
-// Admit words a refusal for the day, since the engine's words are about one run.
-func (d *dailyBudget) Admit(ctx context.Context, tokens int, costUSD float64) (func(workflow.Usage, *float64), error) {
-	done, err := d.Budget.Admit(ctx, tokens, costUSD)
-	if err != nil && ctx.Err() == nil {
-		err = workflow.Fail(workflow.BudgetFailure, "The daily budget of the schedule or webhook that started this run is used up. Raise it on the Schedules page, or continue the run by hand.")
-	}
-	return done, err
-}
-
-func (c *core) readDaily(row *store.Schedule) (*dailyBudget, error) {
-	day, limits := c.dayOf(row), row.Terms.Daily.Over(defaultDaily())
-	spent, err := c.db.SpentSince(row.ID, day)
-	return &dailyBudget{engine.NewBudget(limits, spendingOf(spent)), day, limits}, err
-}
-
-func (c *core) daySpent(row *store.Schedule) (bool, error) {
-	daily, err := c.readDaily(row)
-	if err != nil {
-		return false, err
-	}
-	_, refusal := daily.Admit(c.life, 0, 0)
-	return refusal != nil, nil
-}
+func (*Schedules) DefaultDaily() workflow.Limits { return scheduler.DefaultDaily() }
 
 // budgetOf holds an unattended run to its schedule's daily budget as well as its own. A webhook's
 // runs in this process share one, so that together they cannot overshoot it.
@@ -131,9 +121,9 @@ func (c *core) budgetOf(a *activeRun, own *engine.Budget) (agent.Budget, error) 
 	if errors.Is(err, store.ErrNotFound) {
 		return own, nil
 	}
-	var daily *dailyBudget
+	var daily *scheduler.Daily
 	if err == nil {
-		daily, err = c.readDaily(row)
+		daily, err = scheduler.ReadDaily(c.db, row, c.now())
 	}
 	if err != nil {
 		return nil, err
@@ -141,7 +131,7 @@ func (c *core) budgetOf(a *activeRun, own *engine.Budget) (agent.Budget, error) 
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	for _, other := range c.active {
-		if other.run.ScheduleID == row.ID && other.daily != nil && other.daily.day.Equal(daily.day) && reflect.DeepEqual(other.daily.limits, daily.limits) {
+		if other.run.ScheduleID == row.ID && daily.Same(other.daily) {
 			daily = other.daily
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"troupe/backend/schedule"
+	"troupe/backend/scheduler"
 	"troupe/backend/store"
 	"troupe/backend/workflow"
 )
@@ -73,7 +74,7 @@ func (p pairing) terms(stored *store.Workflow) store.ScheduleTerms {
 	if p.node != nil && !p.on() {
 		terms.Rule = schedule.RuleOf(p.node)
 	}
-	terms.Inputs, terms.Daily = maps.Collect(maps.All(terms.Inputs)), terms.Daily.Over(defaultDaily())
+	terms.Inputs, terms.Daily = maps.Collect(maps.All(terms.Inputs)), terms.Daily.Over(scheduler.DefaultDaily())
 	return terms
 }
 
@@ -221,7 +222,8 @@ func (s *Schedules) History(workflowID, node string) (ScheduleHistory, error) {
 		return ScheduleHistory{Slots: []Slot{}}, err
 	}
 	slots, slotsErr := s.slotsOf(found.row, historySlots)
-	spent, spentErr := s.db.SpentSince(found.row.ID, s.dayOf(found.row))
+	today, _ := schedule.Today(found.row.Terms.Rule.Zone, s.now())
+	spent, spentErr := s.db.SpentSince(found.row.ID, today)
 	return ScheduleHistory{slots, spent.Usage, spent.KnownUSD}, errors.Join(slotsErr, spentErr)
 }
 

@@ -13,13 +13,14 @@ import (
 
 	"troupe/backend/llm/llmtest"
 	"troupe/backend/schedule"
+	"troupe/backend/scheduler"
 	"troupe/backend/workflow"
 )
 
 // laptop is a desk whose wall clock the test turns.
 type laptop struct {
 	*desk
-	watcher *watcher
+	watcher *scheduler.Scheduler
 	clock   *atomic.Int64
 	id      string
 }
@@ -29,7 +30,7 @@ const counting = "- {id: out, kind: output, value: first, dependsOn: [tick]}"
 func newLaptop(t *testing.T, rule, nodes string) *laptop {
 	l := &laptop{desk: newDesk(t), clock: &atomic.Int64{}}
 	l.set("2027-03-01T08:59:30Z")
-	l.now, l.watcher = func() time.Time { return time.Unix(l.clock.Load(), 0) }, &watcher{core: l.core}
+	l.now, l.watcher = func() time.Time { return time.Unix(l.clock.Load(), 0) }, l.scheduler()
 	l.id = l.add("Nightly", "nodes:\n- {id: tick, kind: schedule, "+rule+"}\n"+nodes)
 	require.NoError(t, l.Schedules.Switch(SwitchRequest{Workflow: l.id, On: true, Accept: true}))
 	return l
@@ -40,9 +41,11 @@ func (l *laptop) set(moment string) { l.clock.Store(must(time.Parse(time.RFC3339
 // wake jumps to a moment, as after sleep.
 func (l *laptop) wake(moment string) {
 	l.set(moment)
-	l.watcher.tick()
+	l.tick()
 	l.settle()
 }
+
+func (l *laptop) tick() { must(l.watcher.Tick(l.life)) }
 
 func (l *laptop) settle() {
 	for _, active := range l.activeRuns() {
@@ -52,9 +55,10 @@ func (l *laptop) settle() {
 
 // nextSlot gets to the next slot as if it had been awake all along.
 func (l *laptop) nextSlot() {
-	l.clock.Store(must(l.db.Agenda()).NextAt)
-	l.watcher.seen = l.now()
-	l.watcher.tick()
+	l.clock.Store(must(l.db.Agenda()).NextAt - 1)
+	l.tick()
+	l.clock.Add(1)
+	l.tick()
 }
 
 func (l *laptop) slots(n int) {
@@ -132,17 +136,17 @@ func TestAClockSetBackRepeatsNoSlotAndStrandsNoSchedule(t *testing.T) {
 
 func TestASlotFiresOnceHoweverManyWatch(t *testing.T) {
 	l := newLaptop(t, "cron: '@every 1m', overlap: queue", counting)
-	watchers := []*watcher{l.watcher}
+	watchers := []*scheduler.Scheduler{l.watcher}
 	for range 3 {
 		other := openDesk(t, l.home)
 		other.now = l.now
-		watchers = append(watchers, &watcher{core: other.core})
+		watchers = append(watchers, other.scheduler())
 	}
 	for range 5 {
 		l.clock.Add(60)
 		var ticking sync.WaitGroup
 		for _, each := range watchers {
-			ticking.Go(func() { each.tick() })
+			ticking.Go(func() { must(each.Tick(t.Context())) })
 		}
 		ticking.Wait()
 		l.until(func() bool { return l.entry().Current == nil })
@@ -175,7 +179,7 @@ func TestASlowRunIsSkippedOverOrWaitedFor(t *testing.T) {
 		}
 		refusedAs(t, Conflict, "still running", errorOf(l.Schedules.RunNow(l.id, "tick")))
 		require.NoError(t, l.Runs.Cancel(l.entry().Current.ID))
-		l.watcher.tick()
+		l.tick()
 		assert.Equal(t, want, l.outcomes())
 	}
 }
@@ -229,7 +233,7 @@ func TestTheDailyBudgetBoundsASchedule(t *testing.T) {
 	assert.Contains(t, l.outcomes()[2], "skipped budget ×2")
 
 	l.clock.Add(2 * 86400)
-	l.watcher.tick()
+	l.tick()
 	l.settle()
 	assert.Equal(t, workflow.Succeeded, l.lastRun().Status)
 }
@@ -345,4 +349,14 @@ func TestAWebhookNeedsItsSecretAndCountsACallOnce(t *testing.T) {
 	assert.NoError(t, errorOf(call(path, "same", "")), "as after a restore on another machine")
 	assert.NotEqual(t, path, must(d.Schedules.WebhookPath(id, "hook", true)))
 	refusedAs(t, NotFound, "no webhook", errorOf(call(path, "same", "")))
+}
+
+func TestAWebhooksSecretGoesWithItsNode(t *testing.T) {
+	d := newDesk(t)
+	id := d.add("Hook", "nodes: [{id: hook, kind: trigger, webhook: true}, {id: out, kind: output}]")
+	require.NoError(t, d.Schedules.Switch(SwitchRequest{Workflow: id, Webhooks: true, On: true, Accept: true}))
+	must(d.Schedules.WebhookPath(id, "hook", false))
+	d.edit(id, func(doc *workflow.Document) { doc.Nodes = doc.Nodes[1:] })
+	require.NoError(t, d.Schedules.Update(id, true))
+	assert.Empty(t, must(hookVault.Names(d.db)))
 }

@@ -14,6 +14,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"troupe/backend/llm/llmtest"
+	"troupe/backend/schedule"
+	"troupe/backend/usage"
 	"troupe/backend/workflow"
 )
 
@@ -57,7 +59,7 @@ func (d *desk) everything() []byte {
 	for _, run := range must(d.Runs.List(RunQuery{})) {
 		report := must(d.Runs.Report(run.ID))
 		step := stepOf(report, "a")
-		all["usage"] = must(d.Runs.Usage(UsageQuery{Period: Period{Zone: "UTC", From: run.StartedAt.UTC().Format(time.DateOnly), To: run.StartedAt.UTC().AddDate(0, 0, 1).Format(time.DateOnly)}}))
+		all["usage"] = must(d.Runs.Usage(usage.Query{Period: schedule.Period{Zone: "UTC", From: run.StartedAt.UTC().Format(time.DateOnly), To: run.StartedAt.UTC().AddDate(0, 0, 1).Format(time.DateOnly)}}))
 		all[run.ID] = []any{report, must(d.Runs.Transcript(run.ID, "a", 0)), must(d.Runs.Changes(run.ID, step.Before, step.After)), must(d.Runs.File(run.ID, report.Files[0]))}
 	}
 	return []byte(strings.ReplaceAll(string(workflow.ValueOf(all)), d.home, "HOME"))

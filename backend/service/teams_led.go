@@ -246,7 +246,7 @@ func (c *core) carryOn(l *launching, earlier *store.Run) (err error) {
 	}
 	line, lineErr := c.lineOf(earlier.ID)
 	total, err := c.totalOf(line)
-	spent, limits := spendingOf(total), &l.order.Limits
+	spent, limits := total.Spending(), &l.order.Limits
 	limits.Tokens, limits.Calls, limits.CostUSD = new(*limits.Tokens+spent.Tokens), new(*limits.Calls+spent.Calls), new(*limits.CostUSD+spent.CostUSD)
 	return errors.Join(lineErr, err)
 }

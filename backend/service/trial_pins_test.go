@@ -6,6 +6,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"troupe/backend/delivery"
 	"troupe/backend/workflow"
 )
 
@@ -60,7 +61,7 @@ func TestAConclusionThatWasPinnedOrHandedOnMeetsNoRequirement(t *testing.T) {
 - {id: judge, kind: code, dependsOn: [claim], code: return input}
 - {id: end, kind: output, dependsOn: [judge]}`)
 	conclusion := func(report Report) string {
-		return requirementsOf(must(d.db.StepsOfGraphs(must(d.db.Run(report.ID)), []string{""})))[0].Conclusion
+		return delivery.Requirements(must(d.db.StepsOfGraphs(must(d.db.Run(report.ID)), []string{""})))[0].Conclusion
 	}
 	require.Equal(t, "met", conclusion(d.run(id)))
 	require.NoError(t, d.Trials.Pin(PinRequest{Workflow: id, Node: "judge"}))

@@ -14,6 +14,8 @@ import (
 	"sync"
 	"time"
 
+	"troupe/backend/schedule"
+	"troupe/backend/scheduler"
 	"troupe/backend/store"
 	"troupe/backend/workflow"
 )
@@ -102,16 +104,17 @@ func (s *Services) CallWebhook(id, secret, key string, body []byte) (WebhookCall
 	var earlier string
 	admit := func(db *store.Store) (err error) {
 		if earlier, err = db.RunWithKey(id, key); earlier != "" {
-			return errTaken
+			return &Error{Code: Conflict} // The caller is given the earlier run.
 		}
 		return errors.Join(err, s.webhookLimit(db, row))
 	}
 	// Asked first so that a refusal costs little, and again where it is certain.
 	run := &store.Run{Trigger: "webhook", Key: key}
 	if err = errors.Join(s.db.Reap(), admit(s.db)); err == nil {
-		if spent, _ := s.daySpent(row); spent {
+		if spent, _ := scheduler.DaySpent(s.life, s.db, row, s.now()); spent {
 			s.alertOfSchedule(row, "has used its daily budget", "Its webhook refuses calls until tomorrow.")
-			return WebhookCall{}, &Limit{refuse(Limited, "The webhook has used its daily budget."), s.dayOf(row).AddDate(0, 0, 1).Sub(s.now())}
+			_, tomorrow := schedule.Today(row.Terms.Rule.Zone, s.now())
+			return WebhookCall{}, &Limit{refuse(Limited, "The webhook has used its daily budget."), tomorrow.Sub(s.now())}
 		}
 		err = s.startPublished(row, run, workflow.MembersOf(object.Bytes()), admit)
 	}

@@ -36,6 +36,11 @@ func (t Total) CostUSD() *float64 {
 	return &t.KnownUSD
 }
 
+// Spending is what counts against a budget.
+func (t Total) Spending() engine.Spending {
+	return engine.Spending{Tokens: t.Usage.Billable(), CostUSD: t.KnownUSD, Calls: t.Usage.Calls}
+}
+
 func totals(query *gorm.DB, groups string) ([]Total, error) {
 	return sumCalls(query.Table("calls"), groups)
 }

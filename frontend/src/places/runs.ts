@@ -1,9 +1,9 @@
 import { create } from 'zustand'
-import type { service } from '@/api'
+import type { schedule } from '@/api'
 import { navigate } from '@/router'
 
 /** `started` is a trigger, or `real` for anything but a trial. */
-const everything = { text: '', workflowId: '', status: '', started: '', period: {} as service.Period }
+const everything = { text: '', workflowId: '', status: '', started: '', period: {} as schedule.Period }
 export type Filter = typeof everything
 
 /** Outlives the page, so that it is still set on the way back from a run. */

@@ -1,5 +1,5 @@
 import { useState } from 'react'
-import type { service } from '@/api'
+import type { usage } from '@/api'
 import { t } from '@/i18n'
 import { roundUp } from '@/steps/figures'
 import { cn, perLanguage } from '@/ui'
@@ -15,7 +15,7 @@ export const dayName = (day: string) => longDay().format(new Date(day))
 const hatched = 'bg-[repeating-linear-gradient(135deg,var(--color-faint)_0_1.5px,transparent_1.5px_5px)]'
 
 interface Props {
-  days: service.UsageRow[]
+  days: usage.Row[]
   metric: Metric
   onOpen: (day: string) => void
 }

@@ -2,7 +2,7 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query'
 import { ChartColumn } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { create } from 'zustand'
-import { Runs, type service } from '@/api'
+import { Runs, type schedule, type usage } from '@/api'
 import { roleLabel, t } from '@/i18n'
 import { showRuns } from '@/places/runs'
 import { href } from '@/router'
@@ -16,7 +16,7 @@ import { UsageTable } from './UsageTable'
 
 const useChoice = create(() => ({
   workflowId: '',
-  period: { last: 30 } as service.Period,
+  period: { last: 30 } as schedule.Period,
   metric: undefined as MetricName | undefined,
 }))
 const choose = useChoice.setState
@@ -53,17 +53,17 @@ export function UsagePage() {
   )
 }
 
-function Report({ report }: { report: service.UsageReport }) {
+function Report({ report }: { report: usage.Report }) {
   const { metric: chosen = report.total.knownUsd > 0 ? 'cost' : 'tokens', workflowId } = useChoice()
   const [view, setView] = useState<'chart' | 'table'>('chart')
   const metric = metrics()[chosen]
   const openDay = (day: string) => showRuns({ workflowId, period: { from: day, to: day } })
-  const dayLink = ({ name }: service.UsageRow) => (
+  const dayLink = ({ name }: usage.Row) => (
     <button type="button" className={linkStyle} onClick={() => openDay(name)}>
       {dayName(name)}
     </button>
   )
-  const table = (label: string, heading: string, rows: service.UsageRow[], nameOf: (name: string) => string) => (
+  const table = (label: string, heading: string, rows: usage.Row[], nameOf: (name: string) => string) => (
     <Box title={label}>
       <UsageTable
         {...{ label, heading, metric }}
@@ -112,7 +112,7 @@ function Report({ report }: { report: service.UsageReport }) {
   )
 }
 
-function Totals({ total, chosen }: { total: service.UsageRow; chosen: MetricName }) {
+function Totals({ total, chosen }: { total: usage.Row; chosen: MetricName }) {
   return (
     <div role="group" aria-label={t('Figure to chart')} className="grid grid-cols-4 gap-4">
       {Object.entries(metrics()).map(([name, metric]) => (

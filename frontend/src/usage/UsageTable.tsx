@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react'
-import type { service } from '@/api'
+import type { usage } from '@/api'
 import { t } from '@/i18n'
 import { Button, cn } from '@/ui'
 import { highest, type Metric, metrics } from './metrics'
@@ -10,8 +10,8 @@ interface Props {
   label: string
   /** The heading of the first column. */
   heading: string
-  rows: service.UsageRow[]
-  nameOf: (row: service.UsageRow) => ReactNode
+  rows: usage.Row[]
+  nameOf: (row: usage.Row) => ReactNode
   /** The figure that each row has a bar for. */
   metric: Metric
 }

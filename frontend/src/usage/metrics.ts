@@ -1,9 +1,9 @@
-import type { service } from '@/api'
+import type { usage } from '@/api'
 import { plural, t } from '@/i18n'
 import { cacheHits, cacheShare, percent, tokenDetail, tokensOf } from '@/steps/figures'
 import { formatCost, formatCount } from '@/ui'
 
-type Row = service.UsageRow
+type Row = usage.Row
 
 export interface Metric {
   label: string

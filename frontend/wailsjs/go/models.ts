@@ -13,6 +13,38 @@ export namespace app {
 
 }
 
+export namespace compare {
+	
+	export interface StepDifference {
+	    a?: workflow.RanWith;
+	    b?: workflow.RanWith;
+	    inputs: textdiff.Diff;
+	    output: textdiff.Diff;
+	    error: textdiff.Diff;
+	    persona: textdiff.Diff;
+	}
+	export interface StepSide {
+	    status: string;
+	    verdict?: string;
+	    rounds?: number;
+	    overridden?: boolean;
+	    reused?: boolean;
+	    pinned?: boolean;
+	    disabled?: boolean;
+	    ms?: number;
+	    usage: workflow.Usage;
+	    costUsd?: number;
+	}
+	export interface StepPair {
+	    path: string;
+	    title?: string;
+	    a?: StepSide;
+	    b?: StepSide;
+	    differs: string[];
+	}
+
+}
+
 export namespace llm {
 	
 	export interface Image {
@@ -81,6 +113,12 @@ export namespace menubar {
 
 export namespace schedule {
 	
+	export interface Period {
+	    zone?: string;
+	    last?: number;
+	    from?: string;
+	    to?: string;
+	}
 	export interface Rule {
 	    cron?: string;
 	    at?: string;
@@ -303,25 +341,6 @@ export namespace service {
 	    status: string;
 	    preview: string;
 	}
-	export interface StepSide {
-	    status: string;
-	    verdict?: string;
-	    rounds?: number;
-	    overridden?: boolean;
-	    reused?: boolean;
-	    pinned?: boolean;
-	    disabled?: boolean;
-	    ms?: number;
-	    usage: workflow.Usage;
-	    costUsd?: number;
-	}
-	export interface StepPair {
-	    path: string;
-	    title?: string;
-	    a?: StepSide;
-	    b?: StepSide;
-	    differs: string[];
-	}
 	export interface RunSummary {
 	    id: string;
 	    workflow: string;
@@ -342,7 +361,7 @@ export namespace service {
 	export interface Comparison {
 	    a: RunSummary;
 	    b: RunSummary;
-	    steps: StepPair[];
+	    steps: compare.StepPair[];
 	    differs: string[];
 	}
 	export interface DeliverChoice {
@@ -476,12 +495,6 @@ export namespace service {
 	    text: string;
 	    json: boolean;
 	    missing: string[];
-	}
-	export interface Period {
-	    zone?: string;
-	    last?: number;
-	    from?: string;
-	    to?: string;
 	}
 	export interface PinRequest {
 	    workflow: string;
@@ -673,7 +686,7 @@ export namespace service {
 	    status?: string;
 	    trigger?: string;
 	    noTrials?: boolean;
-	    period: Period;
+	    period: schedule.Period;
 	}
 	
 	export interface Samples {
@@ -799,16 +812,6 @@ export namespace service {
 	    input?: unknown;
 	    undone?: boolean;
 	}
-	export interface StepDifference {
-	    a?: workflow.RanWith;
-	    b?: workflow.RanWith;
-	    inputs: textdiff.Diff;
-	    output: textdiff.Diff;
-	    error: textdiff.Diff;
-	    persona: textdiff.Diff;
-	}
-	
-	
 	export interface StorageUse {
 	    bytes: number;
 	    runs: number;
@@ -956,27 +959,6 @@ export namespace service {
 	    name: string;
 	    repository: string;
 	}
-	export interface UsageQuery {
-	    period: Period;
-	    workflowId?: string;
-	}
-	export interface UsageRow {
-	    name: string;
-	    assistant?: boolean;
-	    usage: workflow.Usage;
-	    knownUsd: number;
-	    unpriced: number;
-	    judged: number;
-	    passed: number;
-	}
-	export interface UsageReport {
-	    total: UsageRow;
-	    days: UsageRow[];
-	    workflows: UsageRow[];
-	    roles: UsageRow[];
-	    models: UsageRow[];
-	}
-	
 	export interface Version {
 	    revision: number;
 	    at: string;
@@ -1063,6 +1045,31 @@ export namespace tools {
 	export interface MCPTool {
 	    name: string;
 	    description: string;
+	}
+
+}
+
+export namespace usage {
+	
+	export interface Query {
+	    period: schedule.Period;
+	    workflowId?: string;
+	}
+	export interface Row {
+	    name: string;
+	    assistant?: boolean;
+	    usage: workflow.Usage;
+	    knownUsd: number;
+	    unpriced: number;
+	    judged: number;
+	    passed: number;
+	}
+	export interface Report {
+	    total: Row;
+	    days: Row[];
+	    workflows: Row[];
+	    roles: Row[];
+	    models: Row[];
 	}
 
 }

@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query'
 import { ArrowLeftRight, ChevronRight } from 'lucide-react'
 import { type ReactNode, useMemo, useState } from 'react'
-import { Runs, type service } from '@/api'
+import { type compare, Runs, type service } from '@/api'
 import { plural, t } from '@/i18n'
 import { href, navigate } from '@/router'
 import { Elapsed, tokensOf } from '@/steps/figures'
@@ -73,7 +73,7 @@ export function ComparePage({ a, b }: { a: string; b: string }) {
   )
 }
 
-function Pairs({ runs, steps }: { runs: service.Comparison; steps: service.StepPair[] }) {
+function Pairs({ runs, steps }: { runs: service.Comparison; steps: compare.StepPair[] }) {
   const { a, b } = runs
   const [titleInA, titleInB] = [useStepTitle(a.id), useStepTitle(b.id)]
   const [open, setOpen] = useState<Record<string, boolean>>({})
@@ -182,7 +182,7 @@ function Row({ title, differs, a, b, open, onToggle, children }: RowProps) {
   )
 }
 
-function StepSide({ side }: { side?: service.StepSide }) {
+function StepSide({ side }: { side?: compare.StepSide }) {
   if (!side) return <span className="text-xs text-faint">{t('Not in this run')}</span>
   const verdict = verdictOf(side)
   return (
@@ -194,7 +194,7 @@ function StepSide({ side }: { side?: service.StepSide }) {
 }
 
 /** The cost or, where no price is known, the tokens. */
-function spent({ usage, costUsd }: Pick<service.StepSide, 'usage' | 'costUsd'>) {
+function spent({ usage, costUsd }: Pick<compare.StepSide, 'usage' | 'costUsd'>) {
   if (!usage.calls) return undefined
   return costUsd == null ? formatTokens(tokensOf(usage)) : formatCost(costUsd)
 }

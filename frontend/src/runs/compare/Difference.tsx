@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query'
-import { Runs, type service, type textdiff, type workflow } from '@/api'
+import { type compare, Runs, type service, type textdiff, type workflow } from '@/api'
 import { roleLabel, t } from '@/i18n'
 import { toolPresets } from '@/roles/presets'
 import { href } from '@/router'
@@ -17,7 +17,7 @@ function settingsOf({ role, model, effort, maxOutputTokens, tools }: workflow.Ra
 }
 
 /** What differs in one step or, without one, in the runs as wholes. */
-export function Difference({ runs: { a, b }, pair }: { runs: service.Comparison; pair?: service.StepPair }) {
+export function Difference({ runs: { a, b }, pair }: { runs: service.Comparison; pair?: compare.StepPair }) {
   const step = pair?.path
   const { data, error } = useQuery({
     queryKey: ['difference', a.id, b.id, step, (pair ? pair.a : a)?.status, (pair ? pair.b : b)?.status],

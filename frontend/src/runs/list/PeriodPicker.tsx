@@ -1,9 +1,9 @@
-import type { service } from '@/api'
+import type { schedule } from '@/api'
 import { plural, t } from '@/i18n'
 import { Input, Select } from '@/ui'
 
 /** Go reads a period's days in the zone that this gives it. */
-export const inOwnZone = (period: service.Period): service.Period => ({
+export const inOwnZone = (period: schedule.Period): schedule.Period => ({
   ...period,
   zone: Intl.DateTimeFormat().resolvedOptions().timeZone,
 })
@@ -14,8 +14,8 @@ function today() {
 }
 
 interface Props {
-  value: service.Period
-  onChange: (period: service.Period) => void
+  value: schedule.Period
+  onChange: (period: schedule.Period) => void
   /** The numbers of days on offer. 0 is all time. */
   choices: number[]
 }

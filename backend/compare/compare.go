@@ -1,4 +1,5 @@
-package service
+// Package compare sets the steps of two runs side by side, paired by their paths.
+package compare
 
 import (
 	"bytes"
@@ -11,15 +12,6 @@ import (
 	"troupe/backend/textdiff"
 	"troupe/backend/workflow"
 )
-
-// Comparison sets two runs side by side. Steps are paired by their paths.
-type Comparison struct {
-	A     RunSummary `json:"a"`
-	B     RunSummary `json:"b"`
-	Steps []StepPair `json:"steps"`
-	// Differs names what is not the same for the runs as wholes: inputs, output.
-	Differs []string `json:"differs"`
-}
 
 // StepPair is one step in both runs. A side is nil where the run has no such step.
 type StepPair struct {
@@ -57,19 +49,8 @@ type StepDifference struct {
 	Persona textdiff.Diff `json:"persona"`
 }
 
-func (c *core) findBoth(a, b string) (runs [2]*store.Run, err error) {
-	if runs[0], err = c.findRun(a); err == nil {
-		runs[1], err = c.findRun(b)
-	}
-	return runs, err
-}
-
-// Compare pairs the steps of two runs, in the order that they began.
-func (r *Runs) Compare(a, b string) (Comparison, error) {
-	runs, err := r.findBoth(a, b)
-	if err != nil {
-		return Comparison{}, err
-	}
+// Runs pairs the steps of two runs, in the order that they began, and names what differs for the runs as wholes.
+func Runs(db *store.Store, runs [2]*store.Run) (_ []StepPair, differs []string, err error) {
 	type paired struct {
 		path  string
 		place int
@@ -79,10 +60,10 @@ func (r *Runs) Compare(a, b string) (Comparison, error) {
 	var inputs, outputs [2]workflow.Value
 	byPath := map[string]*paired{}
 	for side, run := range runs {
-		steps, stepsErr := r.db.StepsIn(run, store.EveryGraph, 0)
+		steps, stepsErr := db.StepsIn(run, store.EveryGraph, 0)
 		var inputsErr, outputErr error
-		inputs[side], inputsErr = r.db.Inputs(run)
-		outputs[side], outputErr = r.db.Output(run)
+		inputs[side], inputsErr = db.Inputs(run)
+		outputs[side], outputErr = db.Output(run)
 		err = errors.Join(err, stepsErr, inputsErr, outputErr)
 		// Steps that never began come last.
 		now, place := time.Now(), -1
@@ -100,25 +81,24 @@ func (r *Runs) Compare(a, b string) (Comparison, error) {
 		}
 	}
 	slices.SortStableFunc(pairs, func(a, b *paired) int { return a.place - b.place })
-	summaries, summariesErr := r.summaries(*runs[0], *runs[1])
-	return Comparison{
-		A: summaries[0], B: summaries[1],
-		Steps: listOf(pairs, func(pair *paired) StepPair {
-			a, b := pair.sides[0], pair.sides[1]
-			return StepPair{pair.path, cmp.Or(b, a).Title, sideOf(a), sideOf(b), differencesOf(a, b)}
-		}),
-		Differs: namesOf(aspect{"inputs", !bytes.Equal(inputs[0], inputs[1])}, aspect{"output", !bytes.Equal(outputs[0], outputs[1])}),
-	}, errors.Join(err, summariesErr)
+	shown := make([]StepPair, len(pairs))
+	for i, pair := range pairs {
+		a, b := pair.sides[0], pair.sides[1]
+		shown[i] = StepPair{pair.path, cmp.Or(b, a).Title, sideOf(a), sideOf(b), differencesOf(a, b)}
+	}
+	return shown, namesOf(aspect{"inputs", !bytes.Equal(inputs[0], inputs[1])}, aspect{"output", !bytes.Equal(outputs[0], outputs[1])}), err
 }
 
 func sideOf(step *store.Step) *StepSide {
 	if step == nil {
 		return nil
 	}
-	card := cardOf(*step)
-	side := &StepSide{card.Status, card.Verdict, card.Rounds, card.Overridden, card.Reused, card.Pinned, card.Disabled, nil, card.Usage, card.CostUSD}
-	if !card.EndedAt.IsZero() && !card.Reused && !card.Pinned && !card.Disabled {
-		side.Ms = new(float64(card.EndedAt.Sub(card.StartedAt).Microseconds()) / 1000)
+	side := &StepSide{step.Status, "", len(step.Rounds), step.Overridden, step.Reused, step.Pinned, step.Disabled, nil, step.Usage, step.CostUSD}
+	if side.Rounds > 0 {
+		side.Verdict = step.Rounds[side.Rounds-1].Verdict
+	}
+	if !step.EndedAt.IsZero() && !step.Reused && !step.Pinned && !step.Disabled {
+		side.Ms = new(float64(step.EndedAt.Sub(step.StartedAt).Microseconds()) / 1000)
 	}
 	return side
 }
@@ -162,21 +142,17 @@ func failureText(failure *workflow.Failure) string {
 	return cmp.Or(failure, &workflow.Failure{}).Message
 }
 
-// CompareStep shows how one step differs between two runs or, with no path, how their inputs and outputs do.
-func (r *Runs) CompareStep(a, b, path string) (StepDifference, error) {
-	runs, err := r.findBoth(a, b)
-	if err != nil {
-		return StepDifference{}, err
-	}
+// Step shows how one step differs between two runs or, with no path, how their inputs and outputs do.
+func Step(db *store.Store, runs [2]*store.Run, path string) (_ StepDifference, err error) {
 	var inputs [2]workflow.Value
 	var steps [2]workflow.Step
 	for side, run := range runs {
 		var inputsErr, outputErr error
 		if path == "" {
-			inputs[side], inputsErr = r.db.Inputs(run)
-			steps[side].Output, outputErr = r.db.Output(run)
+			inputs[side], inputsErr = db.Inputs(run)
+			steps[side].Output, outputErr = db.Output(run)
 			steps[side].Error = run.Failure
-		} else if step, missing := r.db.Step(run, path); missing == nil {
+		} else if step, missing := db.Step(run, path); missing == nil {
 			steps[side] = step.Step
 		} else if !errors.Is(missing, store.ErrNotFound) {
 			outputErr = missing

@@ -1,35 +1,38 @@
-package service
+// Package usage sums up what model calls cost, by day, workflow, role and model.
+package usage
 
 import (
 	"cmp"
+	"errors"
 	"maps"
 	"slices"
 	"time"
 
+	"troupe/backend/schedule"
 	"troupe/backend/store"
 	"troupe/backend/workflow"
 )
 
-const mostUsageDays = 366
+const mostDays = 366
 
-// UsageQuery picks what the Usage page sums up.
-type UsageQuery struct {
-	Period     Period `json:"period"`
-	WorkflowID string `json:"workflowId,omitempty"`
+// Query picks what the Usage page sums up.
+type Query struct {
+	Period     schedule.Period `json:"period"`
+	WorkflowID string          `json:"workflowId,omitempty"`
 }
 
-// UsageReport is one period's model calls and first verdicts, summed four ways. It counts deleted runs too.
-type UsageReport struct {
-	Total UsageRow `json:"total"`
+// Report is one period's model calls and first verdicts, summed four ways. It counts deleted runs too.
+type Report struct {
+	Total Row `json:"total"`
 	// Days has every day of the period, in order. The other lists have the dearest first.
-	Days      []UsageRow `json:"days"`
-	Workflows []UsageRow `json:"workflows"`
-	Roles     []UsageRow `json:"roles"`
-	Models    []UsageRow `json:"models"`
+	Days      []Row `json:"days"`
+	Workflows []Row `json:"workflows"`
+	Roles     []Row `json:"roles"`
+	Models    []Row `json:"models"`
 }
 
-// UsageRow is the sum for one day, workflow, role or model.
-type UsageRow struct {
+// Row is the sum for one day, workflow, role or model.
+type Row struct {
 	// Name is empty for agents without a role, and for calls outside any workflow.
 	Name string `json:"name"`
 	// Assistant marks the row that holds the assistant's own calls.
@@ -43,7 +46,7 @@ type UsageRow struct {
 	Passed int `json:"passed"`
 }
 
-func (r *UsageRow) add(entry store.LedgerEntry) {
+func (r *Row) add(entry store.LedgerEntry) {
 	r.Usage = r.Usage.Plus(entry.Usage)
 	r.KnownUSD += entry.KnownUSD
 	r.Unpriced += entry.Unpriced
@@ -56,7 +59,7 @@ type tallyKey struct {
 	assistant bool
 }
 
-type tally map[tallyKey]UsageRow
+type tally map[tallyKey]Row
 
 func (t tally) add(key tallyKey, entry store.LedgerEntry) {
 	row := t[key]
@@ -65,37 +68,41 @@ func (t tally) add(key tallyKey, entry store.LedgerEntry) {
 	t[key] = row
 }
 
-func (t tally) dearestFirst() []UsageRow {
-	return orEmpty(slices.SortedFunc(maps.Values(t), func(a, b UsageRow) int {
+func (t tally) dearestFirst() []Row {
+	rows := slices.AppendSeq([]Row{}, maps.Values(t))
+	slices.SortFunc(rows, func(a, b Row) int {
 		return cmp.Or(cmp.Compare(b.KnownUSD, a.KnownUSD), b.Usage.Billable()-a.Usage.Billable(), cmp.Compare(a.Name, b.Name))
-	}))
+	})
+	return rows
 }
 
-// Usage sums up a period of at most a year.
-func (r *Runs) Usage(query UsageQuery) (UsageReport, error) {
-	first, last, err := query.Period.days(time.Now())
+// Days gives the query's first and last day, if they are at most a year apart.
+func (q Query) Days(now time.Time) (first, last time.Time, err error) {
+	first, last, err = q.Period.Days(now)
+	if err == nil && (first.IsZero() || last.IsZero() || !last.Before(first.AddDate(0, 0, mostDays))) {
+		err = errors.New("Choose a first and a last day, at most a year apart.")
+	}
+	return first, last, err
+}
+
+// Sum reads the ledger for the query's Days.
+func Sum(db *store.Store, query Query, first, last time.Time) (Report, error) {
+	names, err := db.WorkflowNames()
 	if err != nil {
-		return UsageReport{}, err
+		return Report{}, err
 	}
-	if first.IsZero() || last.IsZero() || !last.Before(first.AddDate(0, 0, mostUsageDays)) {
-		return UsageReport{}, refuse(Invalid, "Choose a first and a last day, at most a year apart.")
-	}
-	names, err := r.db.WorkflowNames()
-	if err != nil {
-		return UsageReport{}, err
-	}
-	var report UsageReport
+	var report Report
 	for day := first; !day.After(last); day = day.AddDate(0, 0, 1) {
-		report.Days = append(report.Days, UsageRow{Name: day.Format(time.DateOnly)})
+		report.Days = append(report.Days, Row{Name: day.Format(time.DateOnly)})
 	}
-	workflows, roles, models, zone := tally{}, tally{}, tally{}, query.Period.location()
-	from, until := query.Period.moments(first, last)
-	err = r.db.Ledger(from, until, func(entry store.LedgerEntry) {
+	workflows, roles, models := tally{}, tally{}, tally{}
+	from, until := query.Period.Moments(first, last)
+	err = db.Ledger(from, until, func(entry store.LedgerEntry) {
 		if query.WorkflowID != "" && query.WorkflowID != entry.WorkflowID {
 			return
 		}
 		assistant := entry.Workflow == "" && entry.Role == ""
-		day := int(dayOf(time.Unix(entry.At, 0), zone).Sub(first).Hours() / 24)
+		day := int(query.Period.DayOf(time.Unix(entry.At, 0)).Sub(first).Hours() / 24)
 		report.Total.add(entry)
 		// Where the clocks go back over midnight, an hour of the day before comes again.
 		report.Days[min(max(day, 0), len(report.Days)-1)].add(entry)

@@ -1,8 +1,9 @@
-package service
+// Package scheduler claims the slots that are due and starts their runs. Any number of processes may do so at once.
+package scheduler
 
 import (
+	"context"
 	"errors"
-	"log/slog"
 	"time"
 
 	"troupe/backend/schedule"
@@ -19,8 +20,6 @@ const (
 	punctual = time.Minute
 	// A slot is left to the background service for this long, so that closing a window interrupts no scheduled run.
 	deference = 10 * time.Second
-	// Runs whose process has died are looked for this often.
-	lookoutPeriod = 10 * time.Second
 )
 
 // The reasons for which a slot is skipped.
@@ -31,91 +30,75 @@ const (
 	paused      = "paused"
 )
 
-// RunSchedules fires the schedules that are on until the services close. Any number of processes may do so at once.
-func (s *Services) RunSchedules() {
-	s.inBackground(func() {
-		watch := watcher{core: s.core}
-		for s.pause(watch.tick()) {
-			continue
-		}
-	})
-	s.inBackground(func() {
-		for going := true; going; going = s.pause(lookoutPeriod) {
-			_ = s.alertAboutInterrupted() // The next look tries again.
-		}
-	})
-}
+// Scheduler is one process's view of the clock.
+type Scheduler struct {
+	DB *store.Store
+	// Now has no monotonic reading, which would hide sleep and changes of the clock.
+	Now func() time.Time
+	// Defers reports whether another process should fire the slots.
+	Defers func() bool
+	// Start starts a schedule's run. claim shares the transaction that stores it, and may refuse it.
+	Start func(row *store.Schedule, run *store.Run, claim func(*store.Store) error) error
+	// Alert tells a person about a schedule.
+	Alert func(row *store.Schedule, what, body string)
 
-// watcher is one process's view of the clock.
-type watcher struct {
-	*core
 	// awake is since when it has been looking without a break, and seen when it last looked.
 	awake, seen time.Time
-	fault       string
 }
 
-// tick deals with all that is due, and says how long to wait for the next.
-func (w *watcher) tick() time.Duration {
-	now := w.wallClock()
-	if now.Sub(w.seen).Abs() > clockSlack {
-		w.awake = now
+// Tick deals with all that is due, and says how long to wait for the next.
+func (s *Scheduler) Tick(ctx context.Context) (time.Duration, error) {
+	now := s.Now()
+	if now.Sub(s.seen).Abs() > clockSlack {
+		s.awake = now
 	}
-	agenda, err := w.db.Agenda()
+	agenda, err := s.DB.Agenda()
 	due := agenda.NextAt > 0 && agenda.NextAt <= now.Unix() || agenda.Cursor > now.Add(clockSlack).Unix()
 	overdue := agenda.NextAt > 0 && agenda.NextAt < now.Add(-deference).Unix()
-	if (due || agenda.Queued) && !overdue && w.servedElsewhere() {
+	if (due || agenda.Queued) && !overdue && s.Defers() {
 		due, agenda.Queued = false, false
 	}
 	if err == nil && (due || agenda.Queued) {
-		err = w.db.Reap()
+		err = s.DB.Reap()
 	}
 	if err == nil && due {
-		err = w.db.Atomically(w.claimDue)
+		err = s.DB.Atomically(s.claimDue)
 	}
 	if err == nil && (due || agenda.Queued) {
-		err = w.startQueued()
+		err = s.startQueued(ctx)
 	}
-	if fault := messageOf(err); fault != w.fault {
-		if w.fault = fault; err != nil {
-			slog.Error("schedules cannot fire", "error", err)
-			w.alert("scheduler", "Troupe's schedules cannot fire", fault)
-		}
+	s.seen = s.Now()
+	if wait := time.Unix(agenda.NextAt, 0).Sub(s.seen); wait > 0 {
+		return min(wait, tickPeriod), err
 	}
-	w.seen = w.wallClock()
-	if wait := time.Unix(agenda.NextAt, 0).Sub(w.seen); wait > 0 {
-		return min(wait, tickPeriod)
-	}
-	return tickPeriod
+	return tickPeriod, err
 }
 
-// wallClock drops the monotonic reading, which would hide sleep and changes of the clock.
-func (c *core) wallClock() time.Time { return c.now().Round(0) }
-
 // claimDue moves each due schedule's cursor on in the transaction that records its slots, so each slot is claimed once.
-func (w *watcher) claimDue(db *store.Store) error {
-	now := w.wallClock()
+func (s *Scheduler) claimDue(db *store.Store) error {
+	now := s.Now()
 	due, err := db.DueSchedules(now.Unix(), now.Add(clockSlack).Unix())
 	for i := 0; i < len(due) && err == nil; i++ {
-		err = w.claim(db, &due[i], now)
+		err = s.claim(db, &due[i], now)
 	}
 	return err
 }
 
-func (w *watcher) claim(db *store.Store, row *store.Schedule, now time.Time) error {
+func (s *Scheduler) claim(db *store.Store, row *store.Schedule, now time.Time) error {
 	table, err := row.Terms.Rule.Read()
 	if err != nil {
 		row.NextAt = 0
-		return errors.Join(db.SaveSchedule(row), db.AddSlot(slotAt(row, now, store.Refused, sentence(err.Error()))))
+		return errors.Join(db.SaveSchedule(row), db.AddSlot(slotAt(row, now, store.Refused, err.Error())))
 	}
 	latest, missed := table.Due(time.Unix(row.Cursor, 0), now)
 	if latest.IsZero() {
 		// The clock was set back. The slots that have run keep their records, and so do not run again.
-		advance(row, table, now)
+		Advance(row, table, now)
 		return db.SaveSchedule(row)
 	}
-	advance(row, table, latest)
+	Advance(row, table, latest)
 	slot := slotAt(row, latest, store.Queued, "")
-	slot.Late = latest.Before(w.awake.Add(-tickPeriod)) || now.Sub(latest) > punctual
+	slot.Late = latest.Before(s.awake.Add(-tickPeriod)) || now.Sub(latest) > punctual
 	queued, err := db.QueuedSlots(row.ID)
 	if slot.Late && len(queued) > 0 {
 		// It was still waiting its turn when the gap began, and is now as stale as the slots in it.
@@ -137,7 +120,8 @@ func (w *watcher) claim(db *store.Store, row *store.Schedule, now time.Time) err
 	return errors.Join(err, db.SaveSchedule(row), db.AddSlot(slot))
 }
 
-func advance(row *store.Schedule, table *schedule.Timetable, cursor time.Time) {
+// Advance moves a schedule's cursor, and finds its next slot.
+func Advance(row *store.Schedule, table *schedule.Timetable, cursor time.Time) {
 	row.Cursor, row.NextAt = cursor.Unix(), max(table.Next(cursor).Unix(), 0)
 }
 
@@ -145,11 +129,11 @@ func slotAt(row *store.Schedule, at time.Time, outcome, reason string) store.Slo
 	return store.Slot{ScheduleID: row.ID, At: at.Unix(), Until: at.Unix(), Count: 1, Outcome: outcome, Reason: reason}
 }
 
-func (c *core) startQueued() error {
-	queued, err := c.db.QueuedSlots("")
+func (s *Scheduler) startQueued(ctx context.Context) error {
+	queued, err := s.DB.QueuedSlots("")
 	for _, slot := range queued {
 		// Another process may have settled the slot, or a person deleted its schedule.
-		if failure := c.startSlot(slot); c.life.Err() != nil {
+		if failure := s.startSlot(ctx, slot); ctx.Err() != nil {
 			return nil
 		} else if !errors.Is(failure, store.ErrNotFound) {
 			err = errors.Join(err, failure)
@@ -158,58 +142,56 @@ func (c *core) startQueued() error {
 	return err
 }
 
-// errTaken keeps a run from being stored. The slot's record, or the next tick, says what became of it.
-var errTaken = &Error{Code: Conflict, Message: "The slot is no longer free to start."}
-
 // startSlot starts a claimed slot's run, leaves it to wait its turn, or records why it has none.
-func (c *core) startSlot(slot store.Slot) error {
-	row, err := c.db.Schedule(slot.ScheduleID)
+func (s *Scheduler) startSlot(ctx context.Context, slot store.Slot) error {
+	row, err := s.DB.Schedule(slot.ScheduleID)
 	if err != nil {
 		return err
 	}
-	reason, err := c.obstacle(row)
+	reason, err := s.obstacle(ctx, row)
 	if err != nil || row.Terms.Rule.Overlap == "queue" && (reason == overlapping || reason == heldUp) {
 		return err
 	}
 	if reason != "" {
 		if slot.Outcome, slot.Reason, slot.Late = store.Skipped, reason, false; reason == overBudget {
-			c.alertOfSchedule(row, "has used its daily budget", "Its slots are skipped until tomorrow.")
+			s.Alert(row, "has used its daily budget", "Its slots are skipped until tomorrow.")
 		}
-		return c.db.SettleSlot(slot)
+		return s.DB.SettleSlot(slot)
 	}
-	run := &store.Run{Trigger: "schedule"}
-	err = c.startPublished(row, run, nil, func(db *store.Store) error {
-		slot.Outcome, slot.RunID, slot.Late = store.Ran, run.ID, slot.Late || c.now().Sub(time.Unix(slot.At, 0)) > punctual
+	run, taken := &store.Run{Trigger: "schedule"}, false
+	err = s.Start(row, run, func(db *store.Store) error {
+		slot.Outcome, slot.RunID, slot.Late = store.Ran, run.ID, slot.Late || s.Now().Sub(time.Unix(slot.At, 0)) > punctual
 		live, err := db.LiveRuns(row.ID)
 		if err == nil && len(live) == 0 {
 			err = db.SettleSlot(slot)
 		}
-		if len(live) > 0 || errors.Is(err, store.ErrNotFound) {
-			return errTaken
+		// The slot's record, or the next tick, says what became of one that is taken.
+		if taken = len(live) > 0 || errors.Is(err, store.ErrNotFound); taken {
+			return store.ErrNotFound
 		}
 		return err
 	})
-	if err == nil || errors.Is(err, errTaken) {
+	if err == nil || taken {
 		return nil
 	}
 	slot.Outcome, slot.Reason, slot.Late, slot.RunID = store.Refused, err.Error(), false, ""
-	c.alertOfSchedule(row, "could not start", slot.Reason)
-	return c.db.SettleSlot(slot)
+	s.Alert(row, "could not start", slot.Reason)
+	return s.DB.SettleSlot(slot)
 }
 
 // obstacle is the reason why a schedule may start no run now, if there is one.
-func (c *core) obstacle(row *store.Schedule) (string, error) {
+func (s *Scheduler) obstacle(ctx context.Context, row *store.Schedule) (string, error) {
 	if !row.Enabled {
 		return paused, nil
 	}
-	live, err := c.db.LiveRuns(row.ID)
+	live, err := s.DB.LiveRuns(row.ID)
 	switch {
 	case len(live) > 0 && live[0].Status == workflow.Waiting:
 		return heldUp, nil
 	case len(live) > 0 || err != nil:
 		return overlapping, err
 	}
-	if spent, err := c.daySpent(row); err != nil || spent {
+	if spent, err := DaySpent(ctx, s.DB, row, s.Now()); err != nil || spent {
 		return overBudget, err
 	}
 	return "", nil

@@ -1,8 +1,7 @@
-package service
+package delivery
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,30 +9,19 @@ import (
 	"troupe/backend/agent"
 	"troupe/backend/report"
 	"troupe/backend/store"
-	"troupe/backend/wholefile"
 	"troupe/backend/workflow"
 	"troupe/backend/workspace"
 )
 
 const (
-	accountName  = "not-delivered.md"
+	// AccountFile is the name under which a run saves its Account.
+	AccountFile  = "not-delivered.md"
 	accountBytes = 2 << 10
 )
 
-// saveAccount says why a delivery has failed or was cancelled. No node can, since those after a failure do not run.
-func (c *core) saveAccount(a *activeRun, status workflow.Status, branch *workspace.Branch) error {
-	if status != workflow.Failed && status != workflow.Cancelled || !takesInput(a.order.Snapshot.Document, "request") {
-		return nil
-	}
-	if err := a.journal.Sync(); err != nil {
-		return err
-	}
-	steps, stepsErr := c.db.Steps(a.run)
-	line, lineErr := c.lineOf(a.run.ID)
-	total, totalErr := c.totalOf(line)
-	if err := errors.Join(stepsErr, lineErr, totalErr); err != nil {
-		return err
-	}
+// Account says why a delivery has failed or was cancelled. No node can, since those after a failure do not run.
+// total is that of the run and of those that it continues.
+func Account(run *store.Run, status workflow.Status, steps []store.Step, total store.Total, branch *workspace.Branch) string {
 	slices.SortStableFunc(steps, func(a, b store.Step) int { return a.StartedAt.Compare(b.StartedAt) })
 	headline := "**Not delivered**: the run failed"
 	if status == workflow.Cancelled {
@@ -44,16 +32,18 @@ func (c *core) saveAccount(a *activeRun, status workflow.Status, branch *workspa
 	} else {
 		headline += ", and nothing is committed."
 	}
-	unmet := slices.DeleteFunc(requirementsOf(steps), func(each requirement) bool { return each.Conclusion == "met" })
-	text := agent.Paragraphs("# "+report.Line(a.run.Workflow), headline,
+	var unmet []string
+	for _, each := range Requirements(steps) {
+		if each.Conclusion != "met" {
+			unmet = append(unmet, fmt.Sprintf("- %s (%s)", report.Line(each.Criterion), cmp.Or(each.Conclusion, "not judged")))
+		}
+	}
+	return agent.Paragraphs("# "+report.Line(run.Workflow), headline,
 		section("Why", "\n\n", reasonsIn(steps)),
-		section("Criteria that are not shown to be met", "\n", listOf(unmet, func(each requirement) string {
-			return fmt.Sprintf("- %s (%s)", report.Line(each.Criterion), cmp.Or(each.Conclusion, "not judged"))
-		})),
+		section("Criteria that are not shown to be met", "\n", unmet),
 		section("Stages", "\n", stagesIn(steps)),
 		"Spent, with the runs that this one continues: "+cmp.Or(report.Spent(total.Usage, total.CostUSD()), "nothing")+".",
-		section("Next steps", "\n", nextSteps(a.run.ID, branch.Unsaved())))
-	return wholefile.Write(c.db.SavedFile(a.run, accountName), []byte(text+"\n"))
+		section("Next steps", "\n", nextSteps(run.ID, branch.Unsaved()))) + "\n"
 }
 
 func section(title, between string, lines []string) string {
