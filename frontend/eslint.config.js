@@ -37,6 +37,8 @@ export default defineConfig(
       'react-hooks/exhaustive-deps': 'error',
       '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true, argsIgnorePattern: '^_' }],
       eqeqeq: ['error', 'smart'],
+      // Where one of these lacks its import, the window's own would stand in.
+      'no-restricted-globals': ['error', 'open', 'close', 'confirm', 'name', 'status', 'event', 'focus', 'stop', 'top'],
     },
   },
   parts.map((part) => importsOf(part, [`src/${part}/**`])),

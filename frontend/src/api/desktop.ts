@@ -89,7 +89,7 @@ const inBrowser: Host = {
   },
   openFile: async (run, path) => inBrowser.saveAs(await Runs.File(run, path)),
   showInFolder: (_, path) => inBrowser.copy(path),
-  openURL: (url) => void open(url, '_blank', 'noopener,noreferrer'),
+  openURL: (url) => void window.open(url, '_blank', 'noopener,noreferrer'),
   copy: async (text) => navigator.clipboard.writeText(text),
   readClipboard: async () => navigator.clipboard.readText(),
   onFileDrop(take) {

@@ -19,7 +19,7 @@ import {
 } from 'lucide-react'
 import { type Action, listed, type Table } from '@/actions/action'
 import { onMac } from '@/actions/keys'
-import { overviewActions } from '@/actions/overview'
+import { open, overviewActions } from '@/actions/overview'
 import { desktop, windowOnly } from '@/api/desktop'
 import { chooseLanguage, type LanguageChoice, t, useLanguageChoice } from '@/i18n'
 import { toggleAssistant, useAssistant } from '@/places/assistant'
