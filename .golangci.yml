@@ -85,11 +85,12 @@ linters:
             [troupe/backend/engine, troupe/backend/nodes, troupe/backend/schedule, troupe/backend/script, troupe/backend/workflow,
              troupe/backend/workspace]
         records:
-          files: ["**/backend/{compare,delivery,scheduler,usage}/**", "!$test"]
+          files: ["**/backend/{compare,delivery,scheduler,timeline,usage}/**", "!$test"]
           <<: *layer
           allow:
-            [troupe/backend/agent, troupe/backend/engine, troupe/backend/report, troupe/backend/schedule, troupe/backend/store,
-             troupe/backend/textdiff, troupe/backend/workflow, troupe/backend/workspace]
+            [troupe/backend/agent, troupe/backend/engine, troupe/backend/gate, troupe/backend/nodes, troupe/backend/report,
+             troupe/backend/schedule, troupe/backend/store, troupe/backend/team, troupe/backend/textdiff,
+             troupe/backend/workflow, troupe/backend/workspace]
         doors:
           files: ["**/backend/{cli,mcp,server}/**", "!$test"]
           <<: *layer

@@ -193,7 +193,7 @@ func (l *loop) takeTurn(ctx context.Context) error {
 	if err != nil {
 		return l.fallBackOrFail(err)
 	}
-	turn := Entry{Kind: MessageEntry, Message: reply.Message, Model: l.model.Name, InputTokens: inputTokens(reply.Usage)}
+	turn := Entry{Kind: MessageEntry, Message: reply.Message, Model: l.model.Name, InputTokens: reply.Usage.Sent()}
 	turn.Message.Author = llm.Assistant
 	said := withoutThinking(turn.Message.Text)
 	var fault string

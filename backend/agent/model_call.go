@@ -59,7 +59,7 @@ func (l *loop) completeOnce(ctx context.Context, request llm.Request, tokens int
 	}
 	reply, err = l.model.Client.Complete(ctx, request, stream)
 	// A call that failed before any token was counted cost nothing, and must not make the run's cost unknown.
-	if err != nil && inputTokens(reply.Usage)+reply.Usage.Output == 0 {
+	if err != nil && reply.Usage.Tokens() == 0 {
 		return llm.Reply{}, err
 	}
 	reply.Usage.Calls = 1
@@ -108,5 +108,3 @@ func (l *loop) fallBackOrFail(err error) error {
 	}
 	return workflow.Fail(workflow.InfrastructureFailure, "%s: %s", l.model.Name, failure.Message)
 }
-
-func inputTokens(usage workflow.Usage) int { return usage.Input + usage.CacheRead + usage.CacheWrite }

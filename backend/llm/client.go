@@ -135,7 +135,7 @@ func (c *client) attempt(ctx context.Context, model string, call exchange, strea
 		err = streamErr
 	}
 	bill := turn.bill()
-	if size := c.described.peek(model).ContextTokens; err == nil && reply.CutOff && size > 0 && tokensIn(bill.usage) >= size {
+	if size := c.described.peek(model).ContextTokens; err == nil && reply.CutOff && size > 0 && bill.usage.Tokens() >= size {
 		// A local server ends such a reply as it does one at the output cap, but a higher cap would not help.
 		err = &Error{Cause: ContextFull, Message: fmt.Sprintf("the reply filled the context of %d tokens", size), ContextTokens: size}
 	}
@@ -152,8 +152,4 @@ func (c *client) attempt(ctx context.Context, model string, call exchange, strea
 	failure := c.api.explain(err)
 	failure.turnedAway = !spoke && reply.Usage.Calls == 0
 	return reply, failure
-}
-
-func tokensIn(usage workflow.Usage) int {
-	return usage.Input + usage.CacheRead + usage.CacheWrite + usage.Output
 }

@@ -36,6 +36,14 @@ var callKind = kind{
 // Callee names the workflow that a node calls, if it calls one.
 func Callee(node *workflow.Node) string { return workflow.KeysOf[Call](node).Workflow }
 
+// Inside gives the graph that a loop's or a call's children run, with the document that holds it.
+func Inside(snapshot *workflow.Snapshot, doc *workflow.Document, node *workflow.Node) (*workflow.Document, []workflow.Node) {
+	if callee := snapshot.Callee(Callee(node)); callee != nil && !node.Disabled {
+		return callee, callee.Nodes
+	}
+	return doc, node.Body
+}
+
 // callTraits gives a call the working time that its workflow allows itself.
 func callTraits(r *Run, _ *workflow.Document, node *workflow.Node) engine.Traits {
 	return engine.Traits{Timeout: r.Snapshot.Callee(Callee(node)).Limits.Over(workflow.Limits{}).Time.Span()}

@@ -33,7 +33,7 @@ func (r *Run) Preview(ctx context.Context, step *engine.Step) (Preview, error) {
 		return Preview{}, err
 	}
 	first.Model.Client, first.Budget, first.Journal, first.Live = maskedClient{seen, r.Mask}, seen, &scratchJournal{}, nil
-	if _, err = first.Ask(ctx, 0, agent.Paragraphs(task)); !errors.Is(err, errPreviewed) {
+	if _, err = first.Ask(ctx, 0, task); !errors.Is(err, errPreviewed) {
 		return Preview{}, err
 	}
 	return seen.Preview, nil

@@ -55,9 +55,11 @@ type Run struct {
 
 // Record is where a run keeps what the engine does not.
 type Record interface {
-	EarlierWork
 	// Conversation is the journal of one agent of a step. With fresh, it is known to hold nothing yet.
 	Conversation(path, seat string, fresh bool) agent.Journal
+	// OutputIn and ConversationIn read a run that this one continues. They give nothing once that run has been deleted.
+	OutputIn(run, path string) (workflow.Value, error)
+	ConversationIn(run, path, seat string) ([]agent.Entry, error)
 	// Inherit gives a step the conversations and the mail that it had in an earlier run.
 	Inherit(path, earlierRun string) error
 	// Step reads a step as it is recorded so far, with its usage.

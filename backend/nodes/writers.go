@@ -2,9 +2,10 @@ package nodes
 
 import (
 	"context"
-	"strings"
 	"sync"
 	"sync/atomic"
+
+	"troupe/backend/workflow"
 )
 
 // writers knows which steps may be changing a workspace, so that each can tell whether what changed is its own doing.
@@ -24,7 +25,7 @@ func (w *work) enter(ctx context.Context) (mixed *atomic.Bool, entered bool) {
 	}
 	mixed = &atomic.Bool{}
 	for other, theirs := range all.at {
-		if !isWithin(key, other) && !isWithin(other, key) {
+		if !workflow.IsUnder(key, other) && !workflow.IsUnder(other, key) {
 			mixed.Store(true)
 			theirs.Store(true)
 		}
@@ -44,10 +45,6 @@ func (w *work) exit(mixed *atomic.Bool) {
 }
 
 func (w *work) writerKey() string { return w.run.ID + " " + w.Path }
-
-func isWithin(path, outer string) bool {
-	return strings.HasPrefix(path, outer+"/") || strings.HasPrefix(path, outer+"[")
-}
 
 // beginChanges records the workspace before a step that can write. What anyone else changed
 // while the step was stopped makes its changes Mixed.

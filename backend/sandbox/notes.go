@@ -29,6 +29,11 @@ func (t *Tail) Write(data []byte) (int, error) {
 	return t.next.Write(data)
 }
 
+// Last gives at most that many bytes from the end, as valid text.
+func (t *Tail) Last(size int) string {
+	return strings.ToValidUTF8(string(t.last[max(0, len(t.last)-size):]), "")
+}
+
 func (t *Tail) String() string { return string(t.last) }
 
 // explainRefusals reads the output for signs of confinement, since the kernel does not report what it refused.

@@ -44,7 +44,7 @@ func Program(language string) (string, error) {
 func (r *Runtime) runCommand(ctx context.Context, command sandbox.Command, code Code, input []byte) ([]byte, error) {
 	limited, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	output, errorsEnd := &cappedBuffer{overflow: stop}, &tailBuffer{}
+	output, errorsEnd := &cappedBuffer{overflow: stop}, &sandbox.Tail{}
 	command.Env, command.Policy = code.Env, code.Policy
 	command.Stdin, command.Stdout, command.Stderr = bytes.NewReader(input), output, io.MultiWriter(errorsEnd, code.Log)
 	exit, err := r.sandbox.Run(limited, command)
@@ -56,7 +56,7 @@ func (r *Runtime) runCommand(ctx context.Context, command sandbox.Command, code 
 	case err != nil:
 		return nil, err
 	case exit.Code != 0:
-		return output.bytes, &exitError{Exit: exit, stderr: strings.TrimSpace(strings.ToValidUTF8(string(errorsEnd.bytes), ""))}
+		return output.bytes, &exitError{Exit: exit, stderr: strings.TrimSpace(errorsEnd.Last(2000))}
 	}
 	for _, note := range exit.Notes {
 		_, _ = fmt.Fprintln(code.Log, note)
@@ -93,15 +93,5 @@ func (b *cappedBuffer) Write(p []byte) (int, error) {
 		return 0, errTooLarge
 	}
 	b.bytes = append(b.bytes, p...)
-	return len(p), nil
-}
-
-// tailBuffer keeps the last lines written.
-type tailBuffer struct{ bytes []byte }
-
-func (b *tailBuffer) Write(p []byte) (int, error) {
-	const most = 2000
-	b.bytes = append(b.bytes, p...)
-	b.bytes = b.bytes[max(len(b.bytes)-most, 0):]
 	return len(p), nil
 }

@@ -2,9 +2,7 @@ package service
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -116,7 +114,7 @@ func (c *core) snapshotOfRun(id string) (*workflow.Snapshot, error) { return (&R
 // placeOnBranch keeps a run's steps out of the person's checkout. They get their folder when the run begins.
 func (c *core) placeOnBranch(steps *nodes.Run, branch *workspace.Branch) {
 	key := func(setup string) string {
-		return fmt.Sprintf("%x", sha256.Sum256([]byte(branch.State().Repository.Folder+"\x00"+setup)))
+		return hashOf(branch.State().Repository.Folder + "\x00" + setup)
 	}
 	steps.History, steps.Hold, steps.Tools.Workspace = branch.History(), nodes.NewHold(""), ""
 	steps.Branch = &nodes.Branch{

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"troupe/backend/edit"
 	"troupe/backend/nodes"
 	"troupe/backend/store"
 	"troupe/backend/workflow"
@@ -46,6 +47,19 @@ func saveWorkflow(db *store.Store, stored *store.Workflow) error {
 	return db.SaveWorkflow(stored)
 }
 
+// revise stores another document for a workflow. The workflows that call it follow a change of name.
+func revise(db *store.Store, stored *store.Workflow, doc *workflow.Document) error {
+	was := stored.Name
+	stored.Document = doc
+	if err := saveWorkflow(db, stored); err != nil || was == "" || was == doc.Name {
+		return err
+	}
+	return editUsers(db, calls, was, func(caller *workflow.Document) error {
+		edit.RedirectCalls(caller, was, doc.Name)
+		return nil
+	})
+}
+
 // ownerOf is the provider of a provider/model, or the server of a SERVER/TOOL.
 func ownerOf(pair string) string {
 	owner, _, _ := strings.Cut(pair, "/")
@@ -65,7 +79,7 @@ func usersOf(db *store.Store, used func(store.Outline) []string) (map[string][]s
 }
 
 // editUsers changes each workflow that uses one thing.
-func editUsers(db *store.Store, used func(store.Outline) []string, name string, edit func(*workflow.Document) error) error {
+func editUsers(db *store.Store, used func(store.Outline) []string, name string, change func(*workflow.Document) error) error {
 	users, err := usersOf(db, used)
 	if err != nil {
 		return err
@@ -73,7 +87,7 @@ func editUsers(db *store.Store, used func(store.Outline) []string, name string, 
 	for _, user := range users[name] {
 		stored, err := db.Workflow(user)
 		if err == nil {
-			err = edit(stored.Document)
+			err = change(stored.Document)
 		}
 		if err == nil {
 			err = saveWorkflow(db, stored)

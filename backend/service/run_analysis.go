@@ -6,6 +6,7 @@ import (
 
 	"troupe/backend/compare"
 	"troupe/backend/store"
+	"troupe/backend/timeline"
 	"troupe/backend/usage"
 )
 
@@ -43,6 +44,33 @@ func (r *Runs) CompareStep(a, b, path string) (compare.StepDifference, error) {
 		return compare.StepDifference{}, err
 	}
 	return compare.Step(r.db, runs, path)
+}
+
+// Timeline lays a run's work out in time.
+func (r *Runs) Timeline(id string) (timeline.Timeline, error) {
+	run, err := r.findRun(id)
+	if err != nil {
+		return timeline.Timeline{}, err
+	}
+	snapshot, snapshotErr := r.db.Snapshot(run)
+	marks, marksErr := r.db.Marks(run)
+	if err := errors.Join(snapshotErr, marksErr); err != nil {
+		return timeline.Timeline{}, err
+	}
+	return timeline.Of(run, snapshot, marks), nil
+}
+
+// Progress says how far each role has got.
+func (r *Runs) Progress(id string) ([]timeline.RoleProgress, error) {
+	run, err := r.findRun(id)
+	if err != nil {
+		return nil, err
+	}
+	snapshot, err := r.db.Snapshot(run)
+	if err != nil {
+		return nil, err
+	}
+	return timeline.Progress(r.db, run, snapshot)
 }
 
 // Usage sums up a period of at most a year.

@@ -2,7 +2,6 @@ package service
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"troupe/backend/nodes"
@@ -35,22 +34,14 @@ func (c *core) locate(run *store.Run, snapshot *workflow.Snapshot, path string) 
 		}
 		at, walked = next, strings.TrimPrefix(walked+"/"+part, "/")
 		at.node = &at.graph[i]
-		next = within(snapshot, at.doc, at.node)
+		next = place{}
+		next.doc, next.graph = nodes.Inside(snapshot, at.doc, at.node)
 	}
 	return at, nil
 }
 
-// within is what a loop's or a call's children run.
-func within(snapshot *workflow.Snapshot, doc *workflow.Document, node *workflow.Node) place {
-	if node.Kind == "workflow" && !node.Disabled {
-		callee := snapshot.Callee(nodes.Callee(node))
-		return place{doc: callee, graph: callee.Nodes}
-	}
-	return place{doc: doc, graph: node.Body}
-}
-
 func (c *core) taskAt(run *store.Run, graphPath, task string) (place, error) {
-	teamPath, _ := splitRound(graphPath)
+	teamPath, _ := workflow.SplitRound(graphPath)
 	step, err := c.db.Step(run, teamPath)
 	if err != nil {
 		return place{}, err
@@ -67,13 +58,4 @@ func (c *core) taskAt(run *store.Run, graphPath, task string) (place, error) {
 	return place{}, store.ErrNotFound
 }
 
-// splitRound parts a graph's path into its step's path and its index among that step's children.
-func splitRound(graphPath string) (parent string, index int) {
-	rest, isRound := strings.CutSuffix(graphPath, "]")
-	open := strings.LastIndexByte(rest, '[')
-	if !isRound || open < 0 {
-		return graphPath, 0
-	}
-	index, _ = strconv.Atoi(rest[open+1:])
-	return rest[:open], index
-}
+var splitRound = workflow.SplitRound

@@ -3,7 +3,6 @@ package service
 import (
 	"cmp"
 	"fmt"
-	"strings"
 
 	"troupe/backend/engine"
 	"troupe/backend/nodes"
@@ -84,8 +83,8 @@ func (c *core) rehearse(next *resumption, equipped *nodes.Run) ([]PlannedStep, e
 
 	reusedWithin := map[string]int{}
 	for path, prospect := range rehearsal.Prospects {
-		if end := strings.IndexAny(path, "[/"); end > 0 && prospect <= nodes.Rechecks {
-			reusedWithin[path[:end]]++
+		if top := workflow.TopOf(path); top != path && prospect <= nodes.Rechecks {
+			reusedWithin[top]++
 		}
 	}
 	graph := workflow.NewPlan(job.Snapshot.Document.Nodes)

@@ -125,12 +125,7 @@ func (c *core) signal(run *store.Run, s signal) error {
 			if left, err = true, s.leave(); err != nil {
 				return err
 			}
-			if active := c.activeRun(run.ID); active != nil {
-				select {
-				case active.nudge <- struct{}{}:
-				default:
-				}
-			}
+			c.nudge(run.ID)
 		}
 		if run, err = c.findRun(run.ID); err != nil {
 			return err

@@ -63,6 +63,16 @@ func (c *core) activeRun(id string) *activeRun {
 	return c.active[id]
 }
 
+// nudge has a run of this process look at once for the signal or the mail that has just been left.
+func (c *core) nudge(id string) {
+	if active := c.activeRun(id); active != nil {
+		select {
+		case active.nudge <- struct{}{}:
+		default:
+		}
+	}
+}
+
 func (c *core) activeRuns() []*activeRun {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()

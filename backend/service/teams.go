@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"slices"
-	"strings"
 
 	"troupe/backend/nodes"
 	"troupe/backend/store"
@@ -190,7 +189,7 @@ func (f *foundTeam) memberOf(member team.Member, paid []store.Step, mail []team.
 	view.Unread = len(slices.DeleteFunc(slices.Clone(mail), func(each team.Mail) bool { return each.Read || each.To != member.Name }))
 	view.Usage, view.CostUSD = sumOf(paid, func(path string) bool {
 		return path == f.step.Path && member.Name == team.Captain || slices.ContainsFunc(paths, func(own string) bool {
-			return path == own || strings.HasPrefix(path, own+"/") || strings.HasPrefix(path, own+"[")
+			return path == own || workflow.IsUnder(path, own)
 		})
 	})
 	return view
@@ -269,7 +268,7 @@ func (t *Teams) FollowUp(run, path, to, text string) (string, error) {
 	}
 	// An empty order tells a team that it is only woken, and is to try no failed task again. The teams around this one must reach it.
 	woken := append(listOf(finished, func(step store.Step) string { return step.Path }), path)
-	woken = slices.DeleteFunc(woken, func(each string) bool { return strings.HasPrefix(path, each+"/") || strings.HasPrefix(path, each+"[") })
+	woken = slices.DeleteFunc(woken, func(each string) bool { return workflow.IsUnder(path, each) })
 	return (&Runs{t.core}).Resume(ResumeRequest{Run: run, followUp: func(db *store.Store, next *store.Run) error {
 		for _, each := range woken {
 			if err := db.Post(next, each).Send(team.Order{}.Mail()); err != nil {

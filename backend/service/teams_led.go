@@ -182,12 +182,7 @@ func (c *core) postTo(run *store.Run, post func(*store.Store, *store.Run) error)
 		}
 		return post(db, run)
 	})
-	if active := c.activeRun(run.ID); active != nil {
-		select {
-		case active.nudge <- struct{}{}:
-		default:
-		}
-	}
+	c.nudge(run.ID)
 	return posted, err
 }
 

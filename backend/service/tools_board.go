@@ -89,7 +89,7 @@ func (c *caller) describeCard(card BoardCard) string {
 		text += ", card " + card.ID
 	}
 	if card.Run != "" {
-		text += fmt.Sprintf(", run %s, %d tokens", card.Run, card.Usage.Billable()+card.Usage.CacheRead)
+		text += fmt.Sprintf(", run %s, %d tokens", card.Run, card.Usage.Tokens())
 	}
 	return text
 }

@@ -213,7 +213,7 @@ func (s *Services) describeRun(id string) (string, error) {
 		cost = fmt.Sprintf("$%.4f", *report.CostUSD)
 	}
 	lines := []string{fmt.Sprintf("Run %s (%s): %s. %d tokens, %d model calls, %s.",
-		id, report.Workflow, report.Status, report.Usage.Billable()+report.Usage.CacheRead, report.Usage.Calls, cost)}
+		id, report.Workflow, report.Status, report.Usage.Tokens(), report.Usage.Calls, cost)}
 	lines = append(lines, describeSteps(report.Steps, total, tell)...)
 	if report.Error != nil && report.FailedStep == "" {
 		lines = append(lines, "Error: "+tell(report.Error.Message, 600))

@@ -120,15 +120,8 @@ func reviseByModel(db *store.Store, stored *store.Workflow, doc *workflow.Docume
 			return err
 		}
 	}
-	was := stored.Name
-	stored.Document, stored.ByModel = doc, true
-	if err := saveWorkflow(db, stored); err != nil || was == "" || was == doc.Name {
-		return err
-	}
-	return editUsers(db, calls, was, func(user *workflow.Document) error {
-		edit.RedirectCalls(user, was, doc.Name)
-		return nil
-	})
+	stored.ByModel = true
+	return revise(db, stored, doc)
 }
 
 // raisedLimits keeps a model from getting round the budget: a workflow's own limits outrank it.

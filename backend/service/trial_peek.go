@@ -51,7 +51,7 @@ func (t *Trials) peekOn(b *bench, node string) (_ *peek, err error) {
 		p.leads[before] = false
 	}
 	for part := range strings.SplitSeq(trial.FirstRounds(b.ready.snapshot.Document.Nodes)[node], "/") {
-		p.leads[topOf(part)] = true
+		p.leads[workflow.TopOf(part)] = true
 	}
 	if p.run, _, err = t.equip(b.ready.snapshot, nil); err != nil {
 		return nil, err
@@ -114,7 +114,7 @@ func (p *peek) outcomeOf(step *engine.Step) engine.Outcome {
 		value = step.Input
 	case value == nil:
 		p.missing, value = append(p.missing, node.ID), workflow.ValueOf("‹"+node.ID+"›")
-	case standing.Last.Kind == "agent" || standing.Last.Kind == "team":
+	case workflow.KindOf(standing.Last.Kind).CallsModels:
 		// Its verdicts can be read as steps.ID.
 		if kept, err := p.stepBehind(standing.Last); err == nil {
 			step.Detail = keptDetail(kept.Detail, standing.Last.Origin)

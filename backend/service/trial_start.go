@@ -3,7 +3,6 @@ package service
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"troupe/backend/nodes"
 	"troupe/backend/store"
@@ -65,15 +64,7 @@ func (t *Trials) holdsFilesOf(workspace string, output *trial.Output) bool {
 		return true // The files outlast the run's record.
 	}
 	undone, err := t.db.Undone(origin)
-	return err == nil && !slices.ContainsFunc(undone, func(path string) bool { return topOf(path) == output.Path })
-}
-
-// topOf is the top-level node in a step's path.
-func topOf(path string) string {
-	if end := strings.IndexAny(path, "[/"); end >= 0 {
-		return path[:end]
-	}
-	return path
+	return err == nil && !slices.ContainsFunc(undone, func(path string) bool { return workflow.TopOf(path) == output.Path })
 }
 
 // fault says why the trial would be of no use, or must not run.

@@ -2,7 +2,6 @@ package service
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -133,22 +132,15 @@ func (w *Workflows) Save(id string, revision int, doc *workflow.Document) (saved
 		if stored.Revision != revision {
 			return refuse(Conflict, "%s has been changed elsewhere since you opened it.", stored.Name)
 		}
-		was := stored.Name
 		if other, err := db.Workflow(doc.Name); err == nil && other.ID != stored.ID {
 			return badField("name", "There is already a workflow named %s.", doc.Name)
 		}
 		if err := keepBeforeEdit(db, stored, time.Now()); err != nil {
 			return err
 		}
-		stored.Document = doc
-		err = saveWorkflow(db, stored)
-		if saved.Revision = stored.Revision; err != nil || was == doc.Name {
-			return err
-		}
-		return editUsers(db, calls, was, func(caller *workflow.Document) error {
-			edit.RedirectCalls(caller, was, doc.Name)
-			return nil
-		})
+		err = revise(db, stored, doc)
+		saved.Revision = stored.Revision
+		return err
 	})
 	if err == nil {
 		saved.Problems, err = w.Check(doc)
@@ -182,12 +174,11 @@ func (w *Workflows) RenameNode(doc *workflow.Document, from, to string) (*workfl
 			return nil, badField("id", "Another node has the id %s.", to)
 		}
 	}
-	var renamed workflow.Document
-	if err := json.Unmarshal(workflow.ValueOf(doc), &renamed); err != nil {
-		return nil, err
+	renamed, err := edit.Clone(doc)
+	if err == nil {
+		nodes.Rename(renamed, from, to)
 	}
-	nodes.Rename(&renamed, from, to)
-	return &renamed, nil
+	return renamed, err
 }
 
 // Delete removes a workflow with its state and its schedules. Its runs stay.

@@ -183,8 +183,7 @@ func (c *connection) startProcess() (mcp.Transport, error) {
 		defer time.AfterFunc(300*time.Millisecond, kill).Stop()
 		<-exited
 		kill()
-		text := complaints.String()
-		return printable(text[max(0, len(text)-1000):])
+		return printable(complaints.Last(1000))
 	}
 	return &mcp.IOTransport{Reader: stdout, Writer: stdin}, nil
 }

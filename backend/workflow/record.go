@@ -77,6 +77,12 @@ func (u Usage) Plus(v Usage) Usage {
 // Billable is what limits.tokens counts.
 func (u Usage) Billable() int { return u.Input + u.CacheWrite + u.Output }
 
+// Sent counts all the tokens that models were given, cached or not.
+func (u Usage) Sent() int { return u.Input + u.CacheRead + u.CacheWrite }
+
+// Tokens counts all, in and out.
+func (u Usage) Tokens() int { return u.Sent() + u.Output }
+
 // RanWith is what an agent really ran with.
 type RanWith struct {
 	Role            string `json:"role"`

@@ -1,7 +1,6 @@
 package workflow
 
 import (
-	"strings"
 	"time"
 )
 
@@ -88,10 +87,4 @@ func (s *Snapshot) Callee(name string) *Document {
 		}
 	}
 	return nil
-}
-
-// SplitPath parts a step's path into its graph's and its node's id.
-func SplitPath(path string) (graph, node string) {
-	slash := strings.LastIndexByte(path, '/')
-	return path[:max(slash, 0)], path[slash+1:]
 }

@@ -157,14 +157,6 @@ export namespace service {
 	    log: string;
 	    warnings: string[];
 	}
-	export interface Bar {
-	    path: string;
-	    title?: string;
-	    status: string;
-	    from: number;
-	    to: number;
-	    critical?: boolean;
-	}
 	export interface Card {
 	    path: string;
 	    node: string;
@@ -431,11 +423,6 @@ export namespace service {
 	    askedAt: string;
 	    trial?: boolean;
 	}
-	export interface Lane {
-	    agents: boolean;
-	    role: string;
-	    bars: Bar[];
-	}
 	export interface Line {
 	    kind: string;
 	    message: llm.Message;
@@ -627,23 +614,6 @@ export namespace service {
 	    role: workflow.Role;
 	    turns: string[];
 	}
-	export interface StepAtWork {
-	    path: string;
-	    title?: string;
-	    phase: string;
-	}
-	export interface RoleProgress {
-	    role: string;
-	    color?: string;
-	    done: number;
-	    stopped: number;
-	    running: number;
-	    waiting: number;
-	    ahead: number;
-	    sentBack: number;
-	    reviews: number;
-	    atWork: StepAtWork[];
-	}
 	export interface RoleReply {
 	    text: string;
 	    model: string;
@@ -778,7 +748,6 @@ export namespace service {
 	    assurance: string;
 	    checkedBy?: string;
 	}
-	
 	export interface StepDetail {
 	    path: string;
 	    kind: string;
@@ -900,11 +869,6 @@ export namespace service {
 	    kind: string;
 	    name?: string;
 	    lack?: workflow.Problem;
-	}
-	export interface Timeline {
-	    lanes: Lane[];
-	    span: number;
-	    atOnce: number;
 	}
 	export interface ToolServer {
 	    name: string;
@@ -1036,6 +1000,47 @@ export namespace textdiff {
 	export interface Diff {
 	    lines: Line[];
 	    cut?: boolean;
+	}
+
+}
+
+export namespace timeline {
+	
+	export interface Bar {
+	    path: string;
+	    title?: string;
+	    status: string;
+	    from: number;
+	    to: number;
+	    critical?: boolean;
+	}
+	export interface Lane {
+	    agents: boolean;
+	    role: string;
+	    bars: Bar[];
+	}
+	export interface StepAtWork {
+	    path: string;
+	    title?: string;
+	    phase: string;
+	}
+	export interface RoleProgress {
+	    role: string;
+	    color?: string;
+	    done: number;
+	    stopped: number;
+	    running: number;
+	    waiting: number;
+	    ahead: number;
+	    sentBack: number;
+	    reviews: number;
+	    atWork: StepAtWork[];
+	}
+	
+	export interface Timeline {
+	    lanes: Lane[];
+	    span: number;
+	    atOnce: number;
 	}
 
 }

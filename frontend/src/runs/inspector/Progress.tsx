@@ -1,4 +1,4 @@
-import { Runs, type service, useRoles } from '@/api'
+import { Runs, type service, type timeline, useRoles } from '@/api'
 import { plural, roleLabel, t } from '@/i18n'
 import { isLive, useOverview } from '@/steps/queries'
 import { navigateToStep } from '@/steps/titles'
@@ -20,7 +20,7 @@ export function Progress({ run }: { run: service.RunSummary }) {
   )
 }
 
-function Role({ run, role }: { run: service.RunSummary; role: service.RoleProgress }) {
+function Role({ run, role }: { run: service.RunSummary; role: timeline.RoleProgress }) {
   const { done, running, waiting, stopped, ahead, sentBack, reviews } = role
   const titleOf = useStepTitle(run.id)
   // A team's members take roles from the library that its workflow never names.
@@ -35,7 +35,7 @@ function Role({ run, role }: { run: service.RunSummary; role: service.RoleProgre
     sentBack && plural(sentBack, 'Sent back once', 'Sent back {{count}} times'),
     reviews && total && plural(reviews, '{{count}} review', '{{count}} reviews'),
   ].filter(Boolean)
-  const doing = (step: service.StepAtWork) => {
+  const doing = (step: timeline.StepAtWork) => {
     const title = titleOf(step)
     if (step.phase === 'reviewing') return t('Reviewing “{{title}}”', { title })
     return step.phase === 'checking'

@@ -1,7 +1,7 @@
 import { ZoomIn, ZoomOut } from 'lucide-react'
 import { type KeyboardEvent, useLayoutEffect, useRef, useState } from 'react'
 import { flushSync } from 'react-dom'
-import { Runs, type service } from '@/api'
+import { Runs, type service, type timeline } from '@/api'
 import { plural, roleLabel, t } from '@/i18n'
 import { roundUp } from '@/steps/figures'
 import { useOverview } from '@/steps/queries'
@@ -30,7 +30,7 @@ export function Lanes(props: Props) {
 }
 
 /** Draws only what is in sight. */
-function Chart({ run, selected, timeline: { lanes, span, atOnce } }: Props & { timeline: service.Timeline }) {
+function Chart({ run, selected, timeline: { lanes, span, atOnce } }: Props & { timeline: timeline.Timeline }) {
   const box = useRef<HTMLDivElement>(null)
   const [zoom, setZoom] = useState(1)
   const [sight, setSight] = useState({ x: 0, y: 0, width: 0, height: 0 })

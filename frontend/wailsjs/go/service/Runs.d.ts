@@ -3,6 +3,7 @@
 import {service} from '../models';
 import {workspace} from '../models';
 import {compare} from '../models';
+import {timeline} from '../models';
 import {workflow} from '../models';
 import {usage} from '../models';
 
@@ -40,7 +41,7 @@ export function PlanResume(arg1:service.ResumeRequest):Promise<service.ResumePla
 
 export function Preflight(arg1:string):Promise<service.Preflight>;
 
-export function Progress(arg1:string):Promise<Array<service.RoleProgress>>;
+export function Progress(arg1:string):Promise<Array<timeline.RoleProgress>>;
 
 export function Report(arg1:string):Promise<service.Report>;
 
@@ -52,7 +53,7 @@ export function Start(arg1:service.StartRequest):Promise<string>;
 
 export function Step(arg1:string,arg2:string):Promise<service.StepDetail>;
 
-export function Timeline(arg1:string):Promise<service.Timeline>;
+export function Timeline(arg1:string):Promise<timeline.Timeline>;
 
 export function Transcript(arg1:string,arg2:string,arg3:number):Promise<service.Transcript>;
 

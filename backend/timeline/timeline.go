@@ -1,8 +1,8 @@
-package service
+// Package timeline works out from a run's stored steps when each was under way, and how far each role has got.
+package timeline
 
 import (
 	"cmp"
-	"errors"
 	"maps"
 	"slices"
 	"time"
@@ -38,23 +38,10 @@ type Bar struct {
 	Critical bool `json:"critical,omitempty"`
 }
 
-// Timeline gives every step that took time, at any depth, with the critical path so far.
-func (r *Runs) Timeline(id string) (Timeline, error) {
-	run, err := r.findRun(id)
-	if err != nil {
-		return Timeline{}, err
-	}
-	snapshot, snapshotErr := r.db.Snapshot(run)
-	marks, marksErr := r.db.Marks(run)
-	if err := errors.Join(snapshotErr, marksErr); err != nil {
-		return Timeline{}, err
-	}
-	course := newCourse(run, snapshot, marks)
-	course.trace("", snapshot.Document.Nodes)
-	return course.timeline(), nil
-}
-
-func (c *course) timeline() Timeline {
+// Of gives every step that took time, at any depth, with the critical path so far.
+func Of(run *store.Run, snapshot *workflow.Snapshot, marks map[string][]*store.Mark) Timeline {
+	c := newCourse(run, snapshot, marks)
+	c.trace("", snapshot.Document.Nodes)
 	type owner struct {
 		agents bool
 		role   string
@@ -74,7 +61,7 @@ func (c *course) timeline() Timeline {
 	var owners []owner
 	lanes, all := map[owner][]Lane{}, []Lane{}
 	for _, step := range steps {
-		who := owner{step.Kind == "agent" || step.Kind == "team", step.Role}
+		who := owner{workflow.KindOf(step.Kind).CallsModels, step.Role}
 		if lanes[who] == nil {
 			owners = append(owners, who)
 		}

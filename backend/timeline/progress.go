@@ -1,10 +1,9 @@
-package service
+package timeline
 
 import (
 	"cmp"
 	"errors"
 	"slices"
-	"strconv"
 
 	"troupe/backend/engine"
 	"troupe/backend/gate"
@@ -54,15 +53,7 @@ func (c *cast) of(role string) *RoleProgress {
 }
 
 // Progress says how far each role has got, in the order that the workflow names them.
-func (r *Runs) Progress(id string) ([]RoleProgress, error) {
-	run, err := r.findRun(id)
-	if err != nil {
-		return nil, err
-	}
-	snapshot, err := r.db.Snapshot(run)
-	if err != nil {
-		return nil, err
-	}
+func Progress(db *store.Store, run *store.Run, snapshot *workflow.Snapshot) ([]RoleProgress, error) {
 	var all cast
 	colors := map[string]string{}
 	for _, doc := range snapshot.Documents() {
@@ -78,7 +69,9 @@ func (r *Runs) Progress(id string) ([]RoleProgress, error) {
 	if len(all.roles) == 0 {
 		return []RoleProgress{}, nil
 	}
-	marks, err := r.db.Marks(run, "agent", "team", "loop", "while", "workflow")
+	marks, err := db.Marks(run, slices.DeleteFunc(workflow.Kinds(), func(name string) bool {
+		return !workflow.KindOf(name).CallsModels && !workflow.KindOf(name).HasBody && name != "workflow"
+	})...)
 	course := newCourse(run, snapshot, marks)
 	var walk func(graph string, graphNodes []workflow.Node)
 	walk = func(graph string, graphNodes []workflow.Node) {
@@ -88,14 +81,13 @@ func (r *Runs) Progress(id string) ([]RoleProgress, error) {
 		}
 		for i := range graphNodes {
 			node, path := &graphNodes[i], engine.PathOf(graph, graphNodes[i].ID)
-			step, inner := steps[node.ID], within(snapshot, nil, node).graph
-			// A conversation's team has no goal, and the assistant for its captain.
-			if node.CallsModels() && !node.Disabled && (node.Kind != "team" || nodes.JobOf(node).Prompt != "") {
+			step, inner := steps[node.ID], course.graphIn(node)
+			if node.CallsModels() && !node.Disabled && !nodes.LedFromOutside(node) {
 				all.count(nodes.JobOf(node).Role, step)
 			}
 			switch {
 			case node.Kind == "team" && step != nil:
-				err = errors.Join(err, r.countTasks(&all, run, course, path))
+				err = errors.Join(err, all.countTasks(db, run, course, path))
 			case len(inner) == 0 || node.Disabled:
 			case node.Kind == "workflow" && (step == nil || step.Children > 0 || step.Status == workflow.Blocked):
 				walk(path, inner)
@@ -103,7 +95,7 @@ func (r *Runs) Progress(id string) ([]RoleProgress, error) {
 				walk(path+"[0]", inner)
 			default:
 				for round := range step.Children {
-					walk(roundPath(path, round), inner)
+					walk(workflow.RoundPath(path, round), inner)
 				}
 			}
 		}
@@ -119,8 +111,8 @@ func (r *Runs) Progress(id string) ([]RoleProgress, error) {
 }
 
 // countTasks counts each of a team's tasks by its latest attempt.
-func (c *core) countTasks(all *cast, run *store.Run, course *course, path string) error {
-	stored, err := c.db.Step(run, path)
+func (c *cast) countTasks(db *store.Store, run *store.Run, course *course, path string) error {
+	stored, err := db.Step(run, path)
 	if err != nil {
 		return err
 	}
@@ -140,7 +132,7 @@ func (c *core) countTasks(all *cast, run *store.Run, course *course, path string
 			role = member.Role
 		}
 		if step != nil || role != "" && !stored.Status.Settled() && task.State != team.Cancelled {
-			all.count(role, step)
+			c.count(role, step)
 		}
 	}
 	return nil
@@ -182,5 +174,3 @@ func (c *cast) count(role string, step *store.Mark) {
 		}
 	}
 }
-
-func roundPath(loop string, round int) string { return loop + "[" + strconv.Itoa(round) + "]" }

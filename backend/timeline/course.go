@@ -1,9 +1,10 @@
-package service
+package timeline
 
 import (
 	"slices"
 	"time"
 
+	"troupe/backend/nodes"
 	"troupe/backend/store"
 	"troupe/backend/workflow"
 )
@@ -20,14 +21,14 @@ type course struct {
 
 func newCourse(run *store.Run, snapshot *workflow.Snapshot, marks map[string][]*store.Mark) *course {
 	c := &course{snapshot: snapshot, marks: marks, inside: map[string][]string{}, began: run.StartedAt, ended: run.StartedAt, critical: map[*store.Mark]bool{}}
-	if isLive(run) {
+	if run.Status == workflow.Running || run.Status == workflow.Waiting {
 		c.ended = time.Now()
 	} else if run.EndedAt != nil && run.Status != workflow.Interrupted {
 		// When an interrupted run ended is only when that was noticed.
 		c.ended = *run.EndedAt
 	}
 	for graph, steps := range marks {
-		if parent, _ := splitRound(graph); graph != "" {
+		if parent, _ := workflow.SplitRound(graph); graph != "" {
 			c.inside[parent] = append(c.inside[parent], graph)
 		}
 		for _, step := range steps {
@@ -44,6 +45,11 @@ func later(a, b time.Time) time.Time {
 	return a
 }
 
+func (c *course) graphIn(node *workflow.Node) []workflow.Node {
+	_, graph := nodes.Inside(c.snapshot, nil, node)
+	return graph
+}
+
 // endOf is zero for a step that never began.
 func (c *course) endOf(step *store.Mark) time.Time {
 	if step.EndedAt.IsZero() && !step.StartedAt.IsZero() {
@@ -53,8 +59,8 @@ func (c *course) endOf(step *store.Mark) time.Time {
 }
 
 // trace goes back from the step of a graph that ended last, each time to the dependency that ended last.
-func (c *course) trace(graph string, nodes []workflow.Node) {
-	plan := workflow.NewPlan(nodes)
+func (c *course) trace(graph string, graphNodes []workflow.Node) {
+	plan := workflow.NewPlan(graphNodes)
 	steps := make([]*store.Mark, len(plan.Nodes))
 	for _, step := range c.marks[graph] {
 		if i, known := plan.Index(step.Node); known {
@@ -102,7 +108,7 @@ type stretch struct {
 func (c *course) traceInside(parent *store.Mark, node *workflow.Node) {
 	var children []stretch
 	for _, graph := range c.inside[parent.Path()] {
-		round := stretch{from: c.ended, trace: func() { c.trace(graph, within(c.snapshot, nil, node).graph) }}
+		round := stretch{from: c.ended, trace: func() { c.trace(graph, c.graphIn(node)) }}
 		for _, step := range c.marks[graph] {
 			if node.Kind == "team" {
 				children = append(children, stretch{step.StartedAt, c.endOf(step), func() {
