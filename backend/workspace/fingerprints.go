@@ -42,7 +42,7 @@ func (w *Workspace) Fingerprints(ctx context.Context, globs []string) (map[strin
 	}
 	// A link's stamp says nothing of what it leads to.
 	unread := slices.DeleteFunc(slices.Clone(all), func(file *found) bool { return file.print != "" && file.kind.IsRegular() && file.stamp.exact() })
-	err = eachAtOnce(ctx, unread, func(file *found) error {
+	err = eachAtOnce(ctx, unread, func(_ int, file *found) error {
 		if last := known.index; last != nil && file.small() && file.stamp.exact() && last.Files[file.name].Stamp == file.stamp {
 			file.print = last.Files[file.name].Version.print()
 		} else {

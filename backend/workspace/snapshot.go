@@ -2,15 +2,12 @@ package workspace
 
 import (
 	"bufio"
-	"bytes"
 	"context"
 	"crypto/rand"
-	"encoding/gob"
 	"fmt"
 	"io"
 	"io/fs"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -25,19 +22,6 @@ const (
 	// The stored index may lag by this many files, which the next process reads again.
 	maxUnsaved = 200
 )
-
-// index is the latest snapshot. It spares the next one from reading files that have not changed.
-type index struct {
-	Commit, Tree string
-	Files        map[string]indexed
-	unsaved      int
-}
-
-type indexed struct {
-	Version version
-	Size    int64
-	Stamp   stamp
-}
 
 var snapshotSieve = sieve{asGit: true, takes: func(_ string, entry fs.DirEntry) bool { return entry.Type()&^(fs.ModeSymlink|fs.ModeDir) == 0 }}
 
@@ -84,12 +68,16 @@ func (f *files) compare(last *index, all []*found) (unread []*found, removed []s
 	var total int64
 	remaining := 0
 	all = slices.DeleteFunc(all, func(file *found) bool {
-		known, had := last.Files[file.name]
-		if !known.Stamp.same(file.stamp) {
-			if !file.kind.IsDir() && sandbox.IsSecretFile(f.full(file.name)) {
+		had := file.in == last
+		if !had {
+			var known indexed
+			if known, had = last.Files[file.name]; known.Stamp.same(file.stamp) {
+				file.in = last
+			} else if !file.kind.IsDir() && sandbox.IsSecretFile(f.full(file.name)) {
 				return true
+			} else {
+				unread = append(unread, file)
 			}
-			unread = append(unread, file)
 		}
 		if had {
 			remaining++
@@ -121,8 +109,8 @@ func (w *Workspace) record(ctx context.Context, disk *files, last *index, unread
 		commit.put(name, "", nil)
 	}
 	var turn sync.Mutex
-	read := make(map[string]indexed, len(unread))
-	err := eachAtOnce(ctx, unread, func(file *found) (err error) {
+	read := make([]indexed, len(unread))
+	err := eachAtOnce(ctx, unread, func(i int, file *found) (err error) {
 		mode, content := plainFile, []byte(nestedRepository)
 		if !file.kind.IsDir() {
 			if mode, content, err = disk.content(file.name); err != nil {
@@ -135,7 +123,7 @@ func (w *Workspace) record(ctx context.Context, disk *files, last *index, unread
 		}
 		turn.Lock()
 		defer turn.Unlock()
-		if read[file.name] = entry; entry.Version != last.Files[file.name].Version {
+		if read[i] = entry; entry.Version != last.Files[file.name].Version {
 			commit.put(file.name, mode, content)
 		}
 		return nil
@@ -153,7 +141,9 @@ func (w *Workspace) record(ctx context.Context, disk *files, last *index, unread
 	for _, name := range removed {
 		delete(last.Files, name)
 	}
-	maps.Copy(last.Files, read)
+	for i, file := range unread {
+		last.Files[file.name] = read[i]
+	}
 	last.unsaved += len(removed) + len(read)
 	return nil
 }
@@ -179,29 +169,6 @@ func (w *Workspace) trust(ctx context.Context, written func(name string) version
 		}
 	}
 	return err
-}
-
-// loadIndex gives an empty index for one that is missing or damaged, which costs only time.
-func (w *Workspace) loadIndex() *index {
-	last := &index{Files: map[string]indexed{}}
-	data, _ := os.ReadFile(w.indexFile())
-	if gob.NewDecoder(bytes.NewReader(data)).Decode(last) != nil {
-		return &index{Files: map[string]indexed{}}
-	}
-	return last
-}
-
-func (w *Workspace) saveIndex(next *index) error {
-	var data bytes.Buffer
-	if err := gob.NewEncoder(&data).Encode(next); err != nil {
-		return err
-	}
-	name := w.indexFile()
-	if err := os.WriteFile(name+".new", data.Bytes(), 0o600); err != nil {
-		return err
-	}
-	next.unsaved = 0
-	return os.Rename(name+".new", name)
 }
 
 // commit streams changes to git fast-import, which starts only when there is one.

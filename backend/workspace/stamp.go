@@ -1,11 +1,6 @@
 package workspace
 
-import (
-	"io/fs"
-	"time"
-
-	"troupe/backend/sandbox"
-)
+import "time"
 
 // What changed this recently may change again within the same tick of the file system's clock.
 const (
@@ -19,9 +14,9 @@ type stamp struct {
 	Inode                   uint64
 }
 
-// stampOf is zero for something that was changed too near to now, which is a moment before it was looked at.
-func stampOf(info fs.FileInfo, now time.Time) stamp {
-	s, tick := stamp{info.Size(), info.ModTime().UnixNano(), sandbox.ChangeTime(info), inodeOf(info)}, coarseTick
+// settled is zero for something that was changed too near to now, which is a moment before it was looked at.
+func (s stamp) settled(now time.Time) stamp {
+	tick := coarseTick
 	if s.exact() {
 		tick = fineTick
 	}

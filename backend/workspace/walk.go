@@ -24,8 +24,9 @@ var errTooLarge = errors.New("the workspace holds more than 500,000 files or 8 G
 type memory struct {
 	sync.Mutex
 	index *index
-	// listings holds the last walk of each sieve.
+	// listings holds the last walk of each sieve, which left out these private paths.
 	listings map[string]*listing
+	private  []string
 }
 
 // sieve says what a walk is after.
@@ -58,6 +59,8 @@ type found struct {
 	stamp stamp
 	// print is its fingerprint, until it changes.
 	print string
+	// in is an index that is known to have it, until it changes.
+	in *index
 }
 
 type walker struct {
@@ -70,19 +73,22 @@ type walker struct {
 
 // walk finds what a sieve takes. The caller holds the memory's lock for as long as it uses that.
 func (f *files) walk(ctx context.Context, known *memory, by sieve) ([]*found, error) {
-	key := by.key + "\x00" + strings.Join(f.private, "\x00")
-	top := known.listings[key]
+	if !slices.Equal(known.private, f.private) {
+		known.private = f.private
+		clear(known.listings)
+	}
+	top := known.listings[by.key]
 	if top == nil {
 		if top = (&listing{name: "."}); len(known.listings) >= 4 {
 			clear(known.listings)
 		}
-		known.listings[key] = top
+		known.listings[by.key] = top
 	}
 	w := &walker{files: f, sieve: by, now: time.Now()}
 	w.workers.SetLimit(runtime.GOMAXPROCS(0))
 	w.workers.Go(func() error { return w.visit(ctx, top, ignore.Defaults()) })
 	if err := w.workers.Wait(); err != nil {
-		delete(known.listings, key)
+		delete(known.listings, by.key)
 		return nil, err
 	}
 	return top.appendFiles(make([]*found, 0, w.count.Load())), nil
@@ -101,28 +107,8 @@ func (l *listing) appendFiles(all []*found) []*found {
 }
 
 func (w *walker) visit(ctx context.Context, at *listing, outer ignore.Rules) error {
-	var now stamp
-	if info, err := os.Lstat(w.full(at.name)); err == nil {
-		now = stampOf(info, w.now)
-	}
-	if !now.exact() || !now.same(at.stamp) || at.hasIgnore && w.ignoreText(at.name) != at.ignoreText {
-		if err := w.list(at, outer); err != nil {
-			return err
-		}
-		at.stamp = now
-	}
-	if w.count.Add(int64(len(at.files))) > maxFiles && w.asGit {
-		return errTooLarge
-	}
-	for i := range at.files {
-		file := &at.files[i]
-		info, err := os.Lstat(w.full(file.name))
-		if file.gone = err != nil; file.gone {
-			continue
-		}
-		if now := stampOf(info, w.now); !now.same(file.stamp) {
-			*file = found{name: file.name, kind: info.Mode().Type(), size: info.Size(), stamp: now}
-		}
+	if err := w.look(at, outer); err != nil {
+		return err
 	}
 	for _, folder := range at.folders {
 		if !w.workers.TryGo(func() error { return w.visit(ctx, folder, at.rules) }) {
@@ -132,6 +118,33 @@ func (w *walker) visit(ctx context.Context, at *listing, outer ignore.Rules) err
 		}
 	}
 	return ctx.Err()
+}
+
+// look brings one folder's listing, and the stamps of its files, up to date.
+func (w *walker) look(at *listing, outer ignore.Rules) error {
+	inside := lookInto(w.full(at.name))
+	defer inside.close()
+	_, seen, _ := inside.at(".") // A failure gives the zero stamp, and the listing says why.
+	if now := seen.settled(w.now); !now.exact() || !now.same(at.stamp) || at.hasIgnore && w.ignoreText(at.name) != at.ignoreText {
+		if err := w.list(at, outer); err != nil {
+			return err
+		}
+		at.stamp = now
+	}
+	if w.count.Add(int64(len(at.files))) > maxFiles && w.asGit {
+		return errTooLarge
+	}
+	for i := range at.files {
+		file, name := &at.files[i], path.Base(at.files[i].name)
+		if file.name == at.name {
+			name = "." // A nested repository stands for itself.
+		}
+		kind, seen, err := inside.at(name)
+		if now := seen.settled(w.now); err != nil || !now.same(file.stamp) {
+			*file = found{name: file.name, gone: err != nil, kind: kind, size: seen.Size, stamp: now}
+		}
+	}
+	return nil
 }
 
 func (w *walker) ignoreText(folder string) string {
@@ -184,13 +197,13 @@ func named[T any](sorted []T, fresh T, nameOf func(T) string) T {
 }
 
 // eachAtOnce reads files on every core.
-func eachAtOnce(ctx context.Context, all []*found, read func(*found) error) error {
+func eachAtOnce(ctx context.Context, all []*found, read func(int, *found) error) error {
 	workers, ctx := errgroup.WithContext(ctx)
 	var next atomic.Int64
 	for range min(len(all), runtime.GOMAXPROCS(0)) {
 		workers.Go(func() (err error) {
 			for i := next.Add(1) - 1; i < int64(len(all)) && err == nil; i = next.Add(1) - 1 {
-				err = errors.Join(read(all[i]), ctx.Err())
+				err = errors.Join(read(int(i), all[i]), ctx.Err())
 			}
 			return err
 		})

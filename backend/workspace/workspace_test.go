@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -186,6 +187,25 @@ func TestSnapshotsOutliveTheIndexAndGarbageCollection(t *testing.T) {
 	f.snapshot()
 	f.shell("git --git-dir=" + f.gitDir() + " gc -q --prune=now")
 	f.expectChanges(before, "changed a +1 -1")
+}
+
+func TestAnIndexOfSeveralPiecesIsReadWholeOrNotAtAll(t *testing.T) {
+	f := newFixture(t)
+	f.snapshot()
+	saved := &index{Commit: "c", Tree: "t", Files: map[string]indexed{}}
+	for i := range 2*indexPiece + 1 {
+		saved.Files[fmt.Sprint(i)] = indexed{Size: int64(i % 3)}
+	}
+	f.must(f.saveIndex(saved))
+	if !reflect.DeepEqual(saved, f.loadIndex()) {
+		t.Error("the index came back changed")
+	}
+	info, err := os.Stat(f.indexFile())
+	f.must(err)
+	f.must(os.Truncate(f.indexFile(), info.Size()-1))
+	if cut := f.loadIndex(); cut.Tree != "" || len(cut.Files) > 0 {
+		t.Error("a part of an index was taken for all of it")
+	}
 }
 
 func TestSnapshotsAtOnceAgree(t *testing.T) {
