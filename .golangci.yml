@@ -33,8 +33,9 @@ linters:
               desc: only backend/store talks to the database
         # Imports point down. Each layer names all of Troupe that it may import.
         ground:
-          files: ["**/backend/{about,locale,notify,sandbox,wholefile,workflow}/**", "!$test"]
+          files: ["**/backend/{about,locale,notify,plaintext,sandbox,wholefile,workflow}/**", "!$test"]
           <<: &layer { list-mode: lax, deny: [{ pkg: troupe/, desc: see the layers in docs/architecture.md }] }
+          allow: [troupe/backend/plaintext]
         documents:
           files: ["**/backend/{engine,library,mask,schedule,textdiff}/**", "!$test"]
           <<: *layer
@@ -43,8 +44,8 @@ linters:
           files: ["**/backend/{background,llm,script,workspace}/**", "!$test"]
           <<: *layer
           allow:
-            [troupe/backend/llm, troupe/backend/sandbox, troupe/backend/script, troupe/backend/wholefile,
-             troupe/backend/workflow, troupe/backend/workspace/ignore]
+            [troupe/backend/llm, troupe/backend/plaintext, troupe/backend/sandbox, troupe/backend/script,
+             troupe/backend/wholefile, troupe/backend/workflow, troupe/backend/workspace/ignore]
         tools:
           files: ["**/backend/tools/**", "!$test"]
           <<: *layer
@@ -54,24 +55,29 @@ linters:
         agent:
           files: ["**/backend/agent/**", "!$test"]
           <<: *layer
-          allow: [troupe/backend/agent, troupe/backend/llm, troupe/backend/tools, troupe/backend/workflow]
+          allow:
+            [troupe/backend/agent, troupe/backend/llm, troupe/backend/plaintext, troupe/backend/tools,
+             troupe/backend/workflow]
         gate:
           files: ["**/backend/gate/**", "!$test"]
           <<: *layer
           allow:
-            [troupe/backend/agent, troupe/backend/llm, troupe/backend/mask, troupe/backend/sandbox, troupe/backend/tools,
-             troupe/backend/workflow, troupe/backend/workspace]
+            [troupe/backend/agent, troupe/backend/llm, troupe/backend/mask, troupe/backend/plaintext, troupe/backend/sandbox,
+             troupe/backend/tools, troupe/backend/workflow, troupe/backend/workspace]
         team:
           files: ["**/backend/team/**", "!$test"]
           <<: *layer
-          allow: [troupe/backend/agent, troupe/backend/gate, troupe/backend/llm, troupe/backend/tools, troupe/backend/workflow]
+          allow:
+            [troupe/backend/agent, troupe/backend/gate, troupe/backend/llm, troupe/backend/plaintext, troupe/backend/tools,
+             troupe/backend/workflow]
         nodes:
           files: ["**/backend/nodes/**", "!$test"]
           <<: *layer
           allow:
             [troupe/backend/agent, troupe/backend/engine, troupe/backend/gate, troupe/backend/library, troupe/backend/llm,
-             troupe/backend/mask, troupe/backend/sandbox, troupe/backend/schedule, troupe/backend/script, troupe/backend/team,
-             troupe/backend/tools, troupe/backend/workflow, troupe/backend/workspace]
+             troupe/backend/mask, troupe/backend/plaintext, troupe/backend/sandbox, troupe/backend/schedule,
+             troupe/backend/script, troupe/backend/team, troupe/backend/tools, troupe/backend/workflow,
+             troupe/backend/workspace]
         store:
           files: ["**/backend/store/**", "!$test"]
           <<: *layer
@@ -82,15 +88,15 @@ linters:
           files: ["**/backend/{edit,importer,report,trial}/**", "!$test", "!**/importertest/**"]
           <<: *layer
           allow:
-            [troupe/backend/engine, troupe/backend/nodes, troupe/backend/schedule, troupe/backend/script, troupe/backend/workflow,
-             troupe/backend/workspace]
+            [troupe/backend/engine, troupe/backend/nodes, troupe/backend/plaintext, troupe/backend/schedule,
+             troupe/backend/script, troupe/backend/workflow, troupe/backend/workspace]
         records:
           files: ["**/backend/{compare,delivery,scheduler,timeline,usage}/**", "!$test"]
           <<: *layer
           allow:
-            [troupe/backend/agent, troupe/backend/engine, troupe/backend/gate, troupe/backend/nodes, troupe/backend/report,
-             troupe/backend/schedule, troupe/backend/store, troupe/backend/team, troupe/backend/textdiff,
-             troupe/backend/workflow, troupe/backend/workspace]
+            [troupe/backend/engine, troupe/backend/gate, troupe/backend/nodes, troupe/backend/plaintext,
+             troupe/backend/report, troupe/backend/schedule, troupe/backend/store, troupe/backend/team,
+             troupe/backend/textdiff, troupe/backend/workflow, troupe/backend/workspace]
         doors:
           files: ["**/backend/{cli,mcp,server}/**", "!$test"]
           <<: *layer

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"troupe/backend/llm"
+	"troupe/backend/plaintext"
 	"troupe/backend/tools"
 	"troupe/backend/workflow"
 )
@@ -172,10 +173,10 @@ func argumentsOf(call llm.ToolCall) (workflow.Value, error) {
 func resultEntry(call llm.ToolCall, result tools.Result, err error) Entry {
 	text := result.Text
 	if err != nil {
-		text = Paragraphs(text, err.Error())
+		text = plaintext.Paragraphs(text, err.Error())
 	}
 	// Valid text is the same after a trip through the journal, so a replayed request is too.
-	text = Clip(strings.ToValidUTF8(text, "\uFFFD"), maxResultBytes)
+	text = plaintext.Clip(strings.ToValidUTF8(text, "\uFFFD"), maxResultBytes)
 	return Entry{Kind: MessageEntry, Diff: result.Diff, Seen: result.Seen, Message: llm.Message{
 		Author: llm.ToolResult, CallID: call.ID, Text: text, Images: result.Images, Failed: err != nil,
 	}}
@@ -187,7 +188,7 @@ func (l *loop) legible(ctx context.Context, message llm.Message) llm.Message {
 		return message
 	}
 	if vision := l.model.Client.Describe(ctx, l.model.ID).Vision; vision != nil && !*vision {
-		message.Text = Paragraphs(message.Text, fmt.Sprintf(noVisionPrompt, l.model.Name))
+		message.Text = plaintext.Paragraphs(message.Text, fmt.Sprintf(noVisionPrompt, l.model.Name))
 		message.Images, message.Failed = nil, true
 	}
 	return message

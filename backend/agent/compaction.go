@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"troupe/backend/llm"
+	"troupe/backend/plaintext"
 	"troupe/backend/workflow"
 )
 
@@ -48,7 +49,7 @@ func (l *loop) compact(ctx context.Context, spare int) error {
 	if len(recent) > 0 && recent[len(recent)-1].Text == latest {
 		latest = ""
 	}
-	opening := Paragraphs(l.task, fmt.Sprintf(summaryPrompt, Clip(l.summary, summaryTokens*bytesPerToken)), latest)
+	opening := plaintext.Paragraphs(l.task, fmt.Sprintf(summaryPrompt, plaintext.Clip(l.summary, summaryTokens*bytesPerToken)), latest)
 	l.restate(ctx, append([]llm.Message{{Author: llm.User, Text: opening}}, recent...))
 	return nil
 }
@@ -62,9 +63,9 @@ func clipResults(messages []llm.Message, limit int) []llm.Message {
 		if message.Author != llm.ToolResult {
 			continue
 		}
-		message.Text = Clip(message.Text, limit)
+		message.Text = plaintext.Clip(message.Text, limit)
 		if len(message.Images)*tokensPerImage*bytesPerToken > limit {
-			message.Text, message.Images = Paragraphs(message.Text, "[image left out]"), nil
+			message.Text, message.Images = plaintext.Paragraphs(message.Text, "[image left out]"), nil
 		}
 	}
 	return clipped
@@ -76,13 +77,13 @@ func (l *loop) summarise(ctx context.Context, messages []llm.Message, inputToken
 	for _, message := range messages {
 		fmt.Fprintf(&transcript, "[%s] %s\n", message.Author, message.Text)
 		for _, call := range message.Calls {
-			fmt.Fprintf(&transcript, "%s(%s)\n", call.Name, Clip(call.Arguments, 4*oldResultBytes))
+			fmt.Fprintf(&transcript, "%s(%s)\n", call.Name, plaintext.Clip(call.Arguments, 4*oldResultBytes))
 		}
 	}
 	var reply llm.Reply
 	var err error
 	for range maxOverflows {
-		asked := []llm.Message{{Author: llm.User, Text: Clip(transcript.String(), inputTokens*bytesPerToken)}}
+		asked := []llm.Message{{Author: llm.User, Text: plaintext.Clip(transcript.String(), inputTokens*bytesPerToken)}}
 		reply, err = l.complete(ctx, l.request(fmt.Sprintf(summarisePrompt, tokens/2), asked, nil), guessTokens(asked), func(llm.Delta) {})
 		if overflowOf(err) == nil {
 			break

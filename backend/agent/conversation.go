@@ -3,6 +3,7 @@ package agent
 import (
 	"crypto/sha256"
 	"encoding/json"
+	"strings"
 
 	"troupe/backend/llm"
 	"troupe/backend/workflow"
@@ -167,4 +168,16 @@ func markOf(call llm.ToolCall, result llm.Message) mark {
 		arguments = call.Arguments
 	}
 	return sha256.Sum256(workflow.ValueOf([]any{call.Name, arguments, result.Text, result.Images}))
+}
+
+// withoutThinking drops the reasoning that some servers leave at the start of a reply.
+// Reasoning that never ends leaves nothing.
+func withoutThinking(text string) string {
+	for _, tag := range []string{"think>", "thinking>"} {
+		if thought, ok := strings.CutPrefix(strings.TrimSpace(text), "<"+tag); ok {
+			_, said, _ := strings.Cut(thought, "</"+tag)
+			return strings.TrimSpace(said)
+		}
+	}
+	return text
 }

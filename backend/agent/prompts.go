@@ -4,6 +4,8 @@ import (
 	_ "embed"
 	"fmt"
 	"strings"
+
+	"troupe/backend/plaintext"
 )
 
 var (
@@ -28,5 +30,5 @@ func SystemPrompt(persona, agentsFile string) string {
 	if agentsFile = strings.TrimSpace(agentsFile); agentsFile == "" {
 		return persona
 	}
-	return Paragraphs(persona, fmt.Sprintf(agentsFilePrompt, agentsFile))
+	return plaintext.Paragraphs(persona, fmt.Sprintf(agentsFilePrompt, agentsFile))
 }

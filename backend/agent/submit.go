@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"troupe/backend/llm"
+	"troupe/backend/plaintext"
 	"troupe/backend/tools"
 	"troupe/backend/workflow"
 )
@@ -51,7 +52,7 @@ func (l *loop) readSubmission(call llm.ToolCall) (workflow.Value, error) {
 
 func outcome(result workflow.Value, err error) (_ workflow.Value, refusal string) {
 	if err != nil {
-		return nil, Clip(err.Error(), 2000)
+		return nil, plaintext.Clip(err.Error(), 2000)
 	}
 	return result, ""
 }

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"troupe/backend/agent"
+	"troupe/backend/plaintext"
 	"troupe/backend/report"
 	"troupe/backend/store"
 	"troupe/backend/workflow"
@@ -38,7 +38,7 @@ func Account(run *store.Run, status workflow.Status, steps []store.Step, total s
 			unmet = append(unmet, fmt.Sprintf("- %s (%s)", report.Line(each.Criterion), cmp.Or(each.Conclusion, "not judged")))
 		}
 	}
-	return agent.Paragraphs("# "+report.Line(run.Workflow), headline,
+	return plaintext.Paragraphs("# "+report.Line(run.Workflow), headline,
 		section("Why", "\n\n", reasonsIn(steps)),
 		section("Criteria that are not shown to be met", "\n", unmet),
 		section("Stages", "\n", stagesIn(steps)),
@@ -63,11 +63,11 @@ func reasonsIn(steps []store.Step) (reasons []string) {
 		if len(step.Rounds) > 0 {
 			for _, finding := range step.Rounds[len(step.Rounds)-1].Findings {
 				if finding.Blocks() {
-					words = append(words, fmt.Sprintf("%s %s\n%s", finding.Severity, finding.Criterion, agent.Clip(finding.Evidence, accountBytes)))
+					words = append(words, fmt.Sprintf("%s %s\n%s", finding.Severity, finding.Criterion, plaintext.Clip(finding.Evidence, accountBytes)))
 				}
 			}
 		}
-		reasons = append(reasons, "    "+strings.ReplaceAll(report.Printable(agent.Paragraphs(words...)), "\n", "\n    "))
+		reasons = append(reasons, "    "+strings.ReplaceAll(report.Printable(plaintext.Paragraphs(words...)), "\n", "\n    "))
 	}
 	return reasons
 }

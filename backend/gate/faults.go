@@ -4,7 +4,7 @@ import (
 	"context"
 	"strings"
 
-	"troupe/backend/agent"
+	"troupe/backend/plaintext"
 	"troupe/backend/workflow"
 )
 
@@ -19,7 +19,7 @@ func (p *passage) lookAtAnswer(ctx context.Context, round workflow.Round, output
 	faults, err := p.Faults(ctx, output)
 	faults = faults[:min(len(faults), maxListedFiles)]
 	for i := range faults {
-		faults[i] = agent.Clip(p.Mask.Text(faults[i]), briefOutputBytes)
+		faults[i] = plaintext.Clip(p.Mask.Text(faults[i]), briefOutputBytes)
 		round.Findings = append(round.Findings, workflow.Finding{Source: workflow.FromCheck, Severity: "P1", Criterion: faults[i]})
 	}
 	round.Checks = append(round.Checks, workflow.CheckResult{Run: faultsCheck, Passed: len(faults) == 0, ExitCode: min(len(faults), 1), Output: strings.Join(faults, "\n")})

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"troupe/backend/agent"
+	"troupe/backend/plaintext"
 	"troupe/backend/workflow"
 )
 
@@ -115,5 +115,5 @@ func (p *passage) faults() string {
 		}
 		faults = append(faults, text)
 	}
-	return strings.Join(strings.Fields(agent.Clip(strings.Join(faults, "; "), 500)), " ")
+	return strings.Join(strings.Fields(plaintext.Clip(strings.Join(faults, "; "), 500)), " ")
 }

@@ -10,6 +10,7 @@ import (
 
 	"troupe/backend/agent"
 	"troupe/backend/mask"
+	"troupe/backend/plaintext"
 	"troupe/backend/sandbox"
 	"troupe/backend/workflow"
 )
@@ -201,7 +202,7 @@ func (p *passage) work(ctx context.Context) (workflow.Value, error) {
 	}
 	prompt := p.Feedback
 	if p.Prompts == 1 {
-		prompt = agent.Paragraphs(p.Task, p.Feedback)
+		prompt = plaintext.Paragraphs(p.Task, p.Feedback)
 	}
 	return p.Worker.Ask(ctx, p.Prompts-1, prompt)
 }
@@ -242,7 +243,7 @@ func (p *passage) decide(ctx context.Context, output workflow.Value) error {
 			}
 			return p.sendBack(ctx)
 		case workflow.Reject:
-			return p.fail("%s", agent.Paragraphs("a person rejected the work: "+p.faults(), p.Answer.Note))
+			return p.fail("%s", plaintext.Paragraphs("a person rejected the work: "+p.faults(), p.Answer.Note))
 		case workflow.Reply:
 		}
 	}

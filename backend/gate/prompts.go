@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"troupe/backend/agent"
+	"troupe/backend/plaintext"
 	"troupe/backend/workflow"
 )
 
@@ -32,7 +32,7 @@ var (
 
 // reworkMessage gives the worker a round's blocking findings, word for word.
 func reworkMessage(round workflow.Round) string {
-	return agent.Paragraphs(reworkPrompt, listFindings(blocking(round.Findings)), labelled(notePrompt, round.Note))
+	return plaintext.Paragraphs(reworkPrompt, listFindings(blocking(round.Findings)), labelled(notePrompt, round.Note))
 }
 
 func listFindings(findings []workflow.Finding) string {
@@ -53,7 +53,7 @@ func listFindings(findings []workflow.Finding) string {
 		}
 		listed = append(listed, text)
 	}
-	return agent.Paragraphs(listed...)
+	return plaintext.Paragraphs(listed...)
 }
 
 // describeRun tells how a command ended, with the head and tail of its output.
@@ -69,7 +69,7 @@ func describeRun(result workflow.CheckResult, outputBytes int) string {
 		text += fmt.Sprintf(" At least %d must pass, and be reported in the output.", result.MinTests)
 	}
 	if output := strings.TrimSpace(result.Output); output != "" {
-		text += "\n" + fenced(agent.Clip(output, outputBytes))
+		text += "\n" + fenced(plaintext.Clip(output, outputBytes))
 	}
 	return text
 }
@@ -81,18 +81,10 @@ func labelled(label, text string) string {
 	return label + "\n" + text
 }
 
-// fenced quotes a text in a fence that nothing in it can close.
+// fenced gives nothing for no text, so that its label is left out too.
 func fenced(text string) string {
 	if text == "" {
 		return ""
 	}
-	longest, run := 2, 0
-	for i := range len(text) {
-		if run++; text[i] != '`' {
-			run = 0
-		}
-		longest = max(longest, run)
-	}
-	fence := strings.Repeat("`", longest+1)
-	return fence + "\n" + text + "\n" + fence
+	return plaintext.Fenced("", text)
 }

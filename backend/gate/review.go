@@ -9,6 +9,7 @@ import (
 
 	"troupe/backend/agent"
 	"troupe/backend/llm"
+	"troupe/backend/plaintext"
 	"troupe/backend/workflow"
 )
 
@@ -32,7 +33,7 @@ func (p *passage) review(ctx context.Context, round workflow.Round, output workf
 	reviewer.OnModel = func(name string) { round.Reviewer.Model = name }
 	reviewer.Submit = p.verdictSubmit(func() (string, error) { return withToolResults(material, reviewer.Journal) })
 
-	answer, err := p.askInTime(ctx, &reviewer, agent.Paragraphs(material, reviewPrompt))
+	answer, err := p.askInTime(ctx, &reviewer, plaintext.Paragraphs(material, reviewPrompt))
 	if failure, ok := errors.AsType[*workflow.Failure](err); ok && failure.Kind == workflow.WorkFailure {
 		round.Verdict, round.Summary = workflow.VerdictError, failure.Message
 		return round, nil
@@ -78,7 +79,7 @@ func (p *passage) material(ctx context.Context, round workflow.Round, output wor
 			return "", trouble(ctx, "the workspace's changes could not be listed", err)
 		}
 		// A byte for each token of a small context is about a quarter of it.
-		diff = agent.Clip(p.Mask.Text(diff), min(maxDiffBytes, cmp.Or(model.Client.Describe(ctx, model.ID).ContextTokens, maxDiffBytes)))
+		diff = plaintext.Clip(p.Mask.Text(diff), min(maxDiffBytes, cmp.Or(model.Client.Describe(ctx, model.ID).ContextTokens, maxDiffBytes)))
 	}
 	changes := labelled("Changes to the workspace:", fenced(strings.TrimSuffix(diff, "\n")))
 	if diff == "" && round.After != "" && p.Baseline.Snapshot != "" {
@@ -101,13 +102,13 @@ func (p *passage) material(ctx context.Context, round workflow.Round, output wor
 			open = append(open, *finding)
 		}
 	}
-	return agent.Paragraphs(
+	return plaintext.Paragraphs(
 		labelled("The task:", fenced(p.Task)),
 		labelled("Criteria:", strings.Join(criteria, "\n")),
-		labelled(notePrompt, agent.Paragraphs(notes...)),
+		labelled(notePrompt, plaintext.Paragraphs(notes...)),
 		labelled("The work:", fenced(workflow.TextOf(output))),
 		changes,
-		labelled("Checks that Troupe ran:", agent.Paragraphs(checks...)),
+		labelled("Checks that Troupe ran:", plaintext.Paragraphs(checks...)),
 		labelled(earlierFindingsPrompt, fenced(listFindings(open))),
 	), nil
 }
@@ -120,5 +121,5 @@ func withToolResults(material string, journal agent.Journal) (string, error) {
 			texts = append(texts, entry.Message.Text)
 		}
 	}
-	return agent.Paragraphs(texts...), err
+	return plaintext.Paragraphs(texts...), err
 }

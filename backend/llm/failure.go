@@ -15,6 +15,8 @@ import (
 	"sync"
 	"time"
 
+	"troupe/backend/plaintext"
+
 	"github.com/tidwall/gjson"
 )
 
@@ -112,11 +114,11 @@ func streamFailure(detail gjson.Result) *Error {
 	status := int(detail.Get("code").Int())
 	if status < http.StatusBadRequest || status > 599 {
 		switch labels := labelsOf(detail); {
-		case containsAny(labels, "rate_limit", "slow_down"):
+		case plaintext.ContainsAny(labels, "rate_limit", "slow_down"):
 			status = http.StatusTooManyRequests
-		case containsAny(labels, "authentication", "invalid_api_key"):
+		case plaintext.ContainsAny(labels, "authentication", "invalid_api_key"):
 			status = http.StatusUnauthorized
-		case containsAny(labels, "invalid", "permission", "not_found", "policy", "too_large", "image", "residency"):
+		case plaintext.ContainsAny(labels, "invalid", "permission", "not_found", "policy", "too_large", "image", "residency"):
 			status = http.StatusBadRequest
 		default:
 			status = http.StatusInternalServerError
@@ -131,22 +133,22 @@ func classify(status int, detail gjson.Result, words string) *Error {
 	switch {
 	case status == http.StatusUnauthorized:
 		failure.Cause = BadKey
-	case status == http.StatusPaymentRequired, containsAny(lower, "credit balance is too low", "api usage limits"),
-		containsAny(labels, "insufficient_quota", "credit_balance", "spend_limit", "usage_limit", "billing"):
+	case status == http.StatusPaymentRequired, plaintext.ContainsAny(lower, "credit balance is too low", "api usage limits"),
+		plaintext.ContainsAny(labels, "insufficient_quota", "credit_balance", "spend_limit", "usage_limit", "billing"):
 		failure.Cause = QuotaSpent
 	case status == http.StatusTooManyRequests:
 		failure.Cause = Transient
 		// Gemini gives its delay in the body.
 		failure.RetryAfter, _ = time.ParseDuration(detail.Get("details.#.retryDelay|0").Str)
-	case status == http.StatusRequestEntityTooLarge, containsAny(labels, "context_length", "context_size"), overflowWords().MatchString(lower):
+	case status == http.StatusRequestEntityTooLarge, plaintext.ContainsAny(labels, "context_length", "context_size"), overflowWords().MatchString(lower):
 		failure.Cause, failure.ContextTokens = ContextFull, contextSize(detail, lower)
 	case status == http.StatusRequestTimeout, status >= http.StatusInternalServerError:
 		failure.Cause = Transient
 	case strings.Contains(lower, "valid api key"), strings.Contains(lower, "api key not valid"),
-		status == http.StatusForbidden && containsAny(lower, "key", "token", "authenticat", "authoriz"):
+		status == http.StatusForbidden && plaintext.ContainsAny(lower, "key", "token", "authenticat", "authoriz"):
 		failure.Cause = BadKey
 	case status < http.StatusBadRequest, status == http.StatusMethodNotAllowed,
-		status == http.StatusNotFound && !containsAny(labels+lower, "model", "endpoints found"):
+		status == http.StatusNotFound && !plaintext.ContainsAny(labels+lower, "model", "endpoints found"):
 		failure.Cause = BadAddress
 	}
 	return failure
@@ -193,13 +195,4 @@ func retryAfter(header http.Header) time.Duration {
 		return max(time.Until(date), 0)
 	}
 	return 0
-}
-
-func containsAny(text string, parts ...string) bool {
-	for _, part := range parts {
-		if strings.Contains(text, part) {
-			return true
-		}
-	}
-	return false
 }

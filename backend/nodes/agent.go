@@ -8,6 +8,7 @@ import (
 	"troupe/backend/agent"
 	"troupe/backend/engine"
 	"troupe/backend/gate"
+	"troupe/backend/plaintext"
 	"troupe/backend/script"
 	"troupe/backend/team"
 	"troupe/backend/workflow"
@@ -154,7 +155,7 @@ func (w *work) task(ctx context.Context) (string, error) {
 			parts = append(parts, fmt.Sprintf("<output of=%q>\n%s\n</output>", source.Key, workflow.TextOf(source.Value)))
 		}
 	}
-	return agent.Paragraphs(parts...), nil
+	return plaintext.Paragraphs(parts...), nil
 }
 
 func (w *work) isTrigger(id string) bool {

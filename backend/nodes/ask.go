@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 
-	"troupe/backend/agent"
 	"troupe/backend/engine"
+	"troupe/backend/plaintext"
 	"troupe/backend/workflow"
 )
 
@@ -29,7 +29,7 @@ func runAsk(ctx context.Context, w *work) (engine.Outcome, error) {
 	}
 	w.Detail.Answer = w.Answer
 	if w.Answer.Action == workflow.Reject {
-		return fails(errors.New(agent.Paragraphs("A person declined to answer.", w.Answer.Note)))
+		return fails(errors.New(plaintext.Paragraphs("A person declined to answer.", w.Answer.Note)))
 	}
 	return gives(workflow.ValueOf(w.Answer.Note), nil)
 }

@@ -4,8 +4,8 @@ import (
 	"context"
 	"time"
 
-	"troupe/backend/agent"
 	"troupe/backend/engine"
+	"troupe/backend/plaintext"
 	"troupe/backend/sandbox"
 	"troupe/backend/script"
 	"troupe/backend/workflow"
@@ -90,7 +90,7 @@ func runCode(ctx context.Context, w *work) (engine.Outcome, error) {
 	if err != nil {
 		return fails(err)
 	}
-	log := &agent.Clipped{Limit: logBytes}
+	log := &plaintext.Clipped{Limit: logBytes}
 	masked := w.run.Mask.Writer(log)
 	output, err := w.run.Scripts.Run(ctx, script.Code{
 		Language: keys.Language, Source: keys.Code, Env: env, Log: masked,

@@ -13,8 +13,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"troupe/backend/agent"
 	"troupe/backend/mask"
+	"troupe/backend/plaintext"
 	"troupe/backend/workflow"
 )
 
@@ -34,7 +34,7 @@ func outputOf(response *http.Response, what string, secrets *mask.Mask) (workflo
 		if status >= http.StatusInternalServerError || status == http.StatusRequestTimeout || status == http.StatusTooManyRequests {
 			kind = workflow.InfrastructureFailure
 		}
-		return nil, workflow.Fail(kind, "%s", agent.Paragraphs("the "+what+" was answered with "+response.Status, agent.Clip(secrets.Text(string(body)), refusalBytes)))
+		return nil, workflow.Fail(kind, "%s", plaintext.Paragraphs("the "+what+" was answered with "+response.Status, plaintext.Clip(secrets.Text(string(body)), refusalBytes)))
 	case err != nil:
 		return nil, workflow.Fail(workflow.InfrastructureFailure, "the answer to the %s broke off: %v", what, err)
 	case len(body) > workflow.MaxValueBytes:

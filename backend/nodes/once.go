@@ -3,7 +3,7 @@ package nodes
 import (
 	"errors"
 
-	"troupe/backend/agent"
+	"troupe/backend/plaintext"
 	"troupe/backend/workflow"
 )
 
@@ -18,7 +18,7 @@ func (r *Run) lostOutcome(path string) bool { return string(r.Unfinished[path]) 
 func (w *work) actOnce(what string) error {
 	switch {
 	case w.Answer != nil && w.Answer.Action == workflow.Reject:
-		return errors.New(agent.Paragraphs("A person chose not to repeat "+what+", whose outcome was lost.", w.Answer.Note))
+		return errors.New(plaintext.Paragraphs("A person chose not to repeat "+what+", whose outcome was lost.", w.Answer.Note))
 	case w.Answer == nil && (w.State != nil || w.run.lostOutcome(w.Path)):
 		w.State = underWay
 		return &workflow.Question{

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"troupe/backend/agent"
 	"troupe/backend/engine"
 	"troupe/backend/gate"
+	"troupe/backend/plaintext"
 	"troupe/backend/sandbox"
 	"troupe/backend/workflow"
 	"troupe/backend/workspace"
@@ -60,7 +60,7 @@ func runSetup(ctx context.Context, w *work) (engine.Outcome, error) {
 	if answer := w.Answer; answer != nil {
 		w.Detail.Answer = answer
 		if answer.Action == workflow.Reject {
-			return fails(errors.New(agent.Paragraphs("A person chose not to go on with this setup.", answer.Note)))
+			return fails(errors.New(plaintext.Paragraphs("A person chose not to go on with this setup.", answer.Note)))
 		} else if answer.Action == workflow.Approve && answer.Topic == environmentTopic {
 			w.Detail.Overridden = true
 			return gives(surveyed(w.Detail.Rounds[0]), nil)
@@ -143,18 +143,18 @@ func (r *Run) prepare(ctx context.Context, tree *workspace.Worktree, setup strin
 	}
 	limited, cancel := context.WithTimeout(ctx, setupTimeout)
 	defer cancel()
-	output := &agent.Clipped{Limit: logBytes}
+	output := &plaintext.Clipped{Limit: logBytes}
 	command := sandbox.Shell(setup, sandbox.Policy{Workspace: tree.Folder, Network: true, Consented: r.Tools.Consented})
 	command.Stdout, command.Stderr = output, output
 	exit, err := r.Tools.Sandbox.Run(limited, command)
-	log = r.Mask.Text(agent.Paragraphs(output.String(), strings.Join(exit.Notes, "\n")))
+	log = r.Mask.Text(plaintext.Paragraphs(output.String(), strings.Join(exit.Notes, "\n")))
 	switch err = errors.Join(err, end()); {
 	case ctx.Err() != nil:
 		return log, ctx.Err()
 	case err != nil:
 		return log, cannot("run the setup command", err)
 	case exit.Code != 0:
-		return log, workflow.Fail(workflow.InfrastructureFailure, "The setup command %q exited with %d:\n%s", setup, exit.Code, agent.Clip(log, complaintBytes))
+		return log, workflow.Fail(workflow.InfrastructureFailure, "The setup command %q exited with %d:\n%s", setup, exit.Code, plaintext.Clip(log, complaintBytes))
 	}
 	return log, cannot("record the setup", tree.MarkPrepared(setup))
 }

@@ -7,6 +7,7 @@ import (
 	"troupe/backend/agent"
 	"troupe/backend/engine"
 	"troupe/backend/llm"
+	"troupe/backend/plaintext"
 	"troupe/backend/team"
 	"troupe/backend/tools"
 	"troupe/backend/workflow"
@@ -51,11 +52,11 @@ func (c *crew) assign(attempt team.Attempt) (assignment, error) {
 	task := c.team.Task(attempt.Task)
 	given := assignment{Title: task.Title, Prompt: task.Instructions, Team: c.Path, Member: attempt.Member, Attempt: attempt.Number, Lease: c.leasePath()}
 	if task.Title != task.ID && !task.FollowUp {
-		given.Prompt = agent.Paragraphs(task.Title, task.Instructions)
+		given.Prompt = plaintext.Paragraphs(task.Title, task.Instructions)
 	}
 	for _, id := range task.DependsOn {
 		report, err := c.team.Account(id)
-		if given.Prompt = agent.Paragraphs(given.Prompt, report); err != nil {
+		if given.Prompt = plaintext.Paragraphs(given.Prompt, report); err != nil {
 			return given, err
 		}
 	}
@@ -125,7 +126,7 @@ func (w *work) assignment() *assignment { return decoded[*assignment](w.Scope.Gi
 
 // enlist makes the worker of a task a member of its team: with its mailbox, and the context that it starts from.
 func (w *work) enlist(worker *agent.Agent, given *assignment) {
-	worker.System = agent.Paragraphs(worker.System, team.MemberBriefing(given.Member))
+	worker.System = plaintext.Paragraphs(worker.System, team.MemberBriefing(given.Member))
 	if given.From != "" {
 		worker.Prior = func() ([]llm.Message, error) {
 			rows, err := w.priorRows(given)

@@ -3,6 +3,8 @@ package report
 import (
 	"fmt"
 	"strings"
+
+	"troupe/backend/plaintext"
 )
 
 // Markdown gives a run as CommonMark with tables. No text of the run's can become a link, an image or a tag.
@@ -72,13 +74,6 @@ func (p *markdownPage) text(label, text string) {
 
 func (p *markdownPage) diff(patch string) { p.fenced("diff", patch) }
 
-// fenced uses more backticks than the text has in a row, so that the text cannot close its block.
 func (p *markdownPage) fenced(language, text string) {
-	text = strings.TrimSuffix(Printable(text), "\n")
-	longest := 2
-	for ticks := range strings.FieldsFuncSeq(text, func(r rune) bool { return r != '`' }) {
-		longest = max(longest, len(ticks))
-	}
-	fence := strings.Repeat("`", longest+1)
-	fmt.Fprintf(p, "%s%s\n%s\n%s\n\n", fence, language, text, fence)
+	fmt.Fprintf(p, "%s\n\n", plaintext.Fenced(language, strings.TrimSuffix(Printable(text), "\n")))
 }

@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"troupe/backend/plaintext"
 )
 
 // SecretFilesHint names the setting that opens .env files and private keys.
@@ -39,18 +41,18 @@ func (t *Tail) String() string { return string(t.last) }
 // explainRefusals reads the output for signs of confinement, since the kernel does not report what it refused.
 func (p *plan) explainRefusals() (notes []string) {
 	output := strings.ToLower(p.stdout.String() + "\n" + p.stderr.String())
-	if !p.Network && containsAny(output, "could not resolve", "name resolution", "network is unreachable", "enotfound", "eai_again",
+	if !p.Network && plaintext.ContainsAny(output, "could not resolve", "name resolution", "network is unreachable", "enotfound", "eai_again",
 		"enetunreach", "dial tcp", "failed to connect", "couldn't connect", "nodename nor servname", "unable to resolve", "reading file://", "--offline") {
 		notes = append(notes, "The network is off for this command. The role's or node's `network: true` setting turns it on.")
 	}
-	if containsAny(output, "read-only file system", "erofs", "operation not permitted") {
+	if plaintext.ContainsAny(output, "read-only file system", "erofs", "operation not permitted") {
 		if p.ReadOnly {
 			notes = append(notes, "The workspace is read-only for this command. A role's `tools: full` setting allows writing.")
 		} else {
 			notes = append(notes, "Commands can write only in the workspace and $TMPDIR, and never in .git.")
 		}
 	}
-	if containsAny(output, "permission denied", "eacces", "not permitted", "resource busy") &&
+	if plaintext.ContainsAny(output, "permission denied", "eacces", "not permitted", "resource busy") &&
 		slices.ContainsFunc(p.withheld(), func(path string) bool { return strings.Contains(output, strings.ToLower(filepath.Base(path))) }) {
 		notes = append(notes, "Commands cannot open .env files and private keys. "+SecretFilesHint)
 	}

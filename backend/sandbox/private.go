@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"troupe/backend/plaintext"
 )
 
 // Most of the home folder is never shown. These stay hidden even where a workspace or a toolchain contains them.
@@ -82,7 +84,7 @@ func IsSecretFile(path string) bool {
 
 func isSecretName(name string) bool {
 	if strings.HasPrefix(name, ".env") {
-		return !containsAny(name, "example", "sample", "template", ".tmpl", ".dist")
+		return !plaintext.ContainsAny(name, "example", "sample", "template", ".tmpl", ".dist")
 	}
 	return hasAnySuffix(name, ".p12", ".pfx", ".ppk", ".jks") ||
 		slices.Contains([]string{"id_rsa", "id_dsa", "id_ecdsa", "id_ed25519"}, name)
@@ -103,11 +105,7 @@ func holdsPrivateKey(path string) bool {
 	}
 	defer file.Close()
 	start, _ := io.ReadAll(io.LimitReader(file, 32<<10))
-	return containsAny(string(start), "PRIVATE KEY-----", "PRIVATE KEY BLOCK-----")
-}
-
-func containsAny(text string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+	return plaintext.ContainsAny(string(start), "PRIVATE KEY-----", "PRIVATE KEY BLOCK-----")
 }
 
 func hasAnySuffix(text string, suffixes ...string) bool {

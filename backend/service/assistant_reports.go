@@ -3,10 +3,10 @@ package service
 import (
 	"errors"
 	"slices"
-	"strings"
 
 	"troupe/backend/agent"
 	"troupe/backend/llm"
+	"troupe/backend/plaintext"
 	"troupe/backend/store"
 	"troupe/backend/workflow"
 )
@@ -92,7 +92,7 @@ func (t *chatTurn) prompt(said, surroundings string) error {
 		}
 	}
 	// A run's words must not pass for the person's.
-	text := agent.Paragraphs("<troupe>\n"+strings.ReplaceAll(agent.Paragraphs(notes...), "</troupe", "<\\/troupe")+"\n</troupe>", said)
+	text := plaintext.Paragraphs(plaintext.Tagged("troupe", plaintext.Paragraphs(notes...)), said)
 	t.Append(agent.Entry{Kind: agent.MessageEntry, Message: llm.Message{Author: llm.User, Text: text}, Prompt: true})
 	return nil
 }

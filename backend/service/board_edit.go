@@ -7,8 +7,8 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"troupe/backend/agent"
 	"troupe/backend/nodes"
+	"troupe/backend/plaintext"
 	"troupe/backend/script"
 	"troupe/backend/store"
 	"troupe/backend/workflow"
@@ -157,7 +157,7 @@ func (c *core) prepareCard(form CardForm) (CardForm, *prepared, error) {
 	} else if form.Role == "" {
 		return form, nil, badField("role", "Choose the role that is to do it.")
 	}
-	prompt := agent.Paragraphs(form.Title, form.Instructions)
+	prompt := plaintext.Paragraphs(form.Title, form.Instructions)
 	if len(form.Criteria) > 0 {
 		prompt += "\n\nAcceptance criteria:\n- " + strings.Join(form.Criteria, "\n- ")
 	}

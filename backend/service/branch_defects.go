@@ -5,7 +5,7 @@ import (
 	"slices"
 	"sync"
 
-	"troupe/backend/agent"
+	"troupe/backend/plaintext"
 	"troupe/backend/store"
 	"troupe/backend/workflow"
 )
@@ -62,7 +62,7 @@ func (c *core) defectsOf(run *store.Run, step store.Step) (cards []BoardCard) {
 			card.ID, card.Kind, card.Usage, card.CostUSD, card.Criteria = card.ID+"#"+finding.ID, "defect", workflow.Usage{}, new(0.0), nil
 			card.Title, card.Instructions = fmt.Sprintf("%s defect: %.120s", finding.Severity, finding.Criterion), finding.Evidence
 			if finding.Detect != "" {
-				card.Instructions = agent.Paragraphs(finding.Evidence, "Detect with: "+finding.Detect)
+				card.Instructions = plaintext.Paragraphs(finding.Evidence, "Detect with: "+finding.Detect)
 			}
 			if finding.PassWhen != "" {
 				card.Criteria = []string{finding.PassWhen}

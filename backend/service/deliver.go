@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"troupe/backend/delivery"
+	"troupe/backend/edit"
 	"troupe/backend/library"
 	"troupe/backend/nodes"
 	"troupe/backend/store"
@@ -104,11 +105,11 @@ func (d *Deliver) choices() ([]DeliverChoice, error) {
 	choices := []DeliverChoice{{builtInPipeline, "built-in", pipeline.Name, pipeline.Description, true}}
 	all, listErr := d.db.Workflows()
 	for _, each := range all {
-		if !takesInput(&workflow.Document{Inputs: each.Outline.Inputs}, "request") {
+		if !edit.HasInput(&workflow.Document{Inputs: each.Outline.Inputs}, "request") {
 			continue
 		}
 		if stored, err := d.db.Workflow(each.ID); err == nil && stored.Document.Isolation != "" {
-			choices = append(choices, DeliverChoice{each.ID, "workflow", each.Name, each.Outline.Description, takesInput(stored.Document, "tier")})
+			choices = append(choices, DeliverChoice{each.ID, "workflow", each.Name, each.Outline.Description, edit.HasInput(stored.Document, "tier")})
 		}
 	}
 	roles, rolesErr := roleShelf.List(d.db)
@@ -200,7 +201,7 @@ func (d *Deliver) Start(request DeliverRequest) (string, error) {
 
 // saveAccount does nothing unless the run is a delivery that has failed or was cancelled.
 func (c *core) saveAccount(a *activeRun, status workflow.Status, branch *workspace.Branch) error {
-	if status != workflow.Failed && status != workflow.Cancelled || !takesInput(a.order.Snapshot.Document, "request") {
+	if status != workflow.Failed && status != workflow.Cancelled || !edit.HasInput(a.order.Snapshot.Document, "request") {
 		return nil
 	}
 	if err := a.journal.Sync(); err != nil {

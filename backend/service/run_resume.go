@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"troupe/backend/edit"
 	"troupe/backend/store"
 	"troupe/backend/workflow"
 )
@@ -122,7 +123,7 @@ func inputsFrom(doc *workflow.Document, object workflow.Value) (workflow.Value, 
 	given := map[string]workflow.Value{}
 	var others []workflow.Member
 	for _, member := range workflow.MembersOf(object) {
-		if takesInput(doc, member.Key) {
+		if edit.HasInput(doc, member.Key) {
 			given[member.Key] = member.Value
 		} else {
 			others = append(others, member)

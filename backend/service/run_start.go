@@ -150,10 +150,6 @@ func readInputs(doc *workflow.Document, typed map[string]string) (workflow.Value
 	return doc.ResolveInputs(given)
 }
 
-func takesInput(doc *workflow.Document, name string) bool {
-	return slices.ContainsFunc(doc.Inputs, func(input workflow.Input) bool { return input.Name == name })
-}
-
 // typedInputs reads each text by its input's type.
 func typedInputs(doc *workflow.Document, typed map[string]string) (map[string]workflow.Value, []workflow.Problem) {
 	given := map[string]workflow.Value{}

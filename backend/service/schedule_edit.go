@@ -195,14 +195,14 @@ func (c *core) publicationFor(a *arrangement, accept bool) (publication *store.P
 // storedInputs leaves out those that this version does not take. A row may hold the ones of a draft, ready for its update.
 func storedInputs(doc *workflow.Document, row *store.Schedule) (map[string]workflow.Value, []workflow.Problem) {
 	given, problems := typedInputs(doc, row.Terms.Inputs)
-	maps.DeleteFunc(given, func(name string, _ workflow.Value) bool { return !takesInput(doc, name) })
+	maps.DeleteFunc(given, func(name string, _ workflow.Value) bool { return !edit.HasInput(doc, name) })
 	return given, problems
 }
 
 // checkInputs lets a webhook leave required inputs to its callers.
 func checkInputs(doc *workflow.Document, row *store.Schedule, typedNow map[string]string) error {
 	for name := range typedNow {
-		if !takesInput(doc, name) {
+		if !edit.HasInput(doc, name) {
 			return badField("inputs."+name, "%s has no input %s.", doc.Name, name)
 		}
 	}

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"troupe/backend/agent"
+	"troupe/backend/plaintext"
 	"troupe/backend/store"
 	"troupe/backend/workflow"
 )
@@ -47,7 +47,7 @@ func (c *caller) delegateAgent(given struct {
 	order := &store.Order{Snapshot: ready.snapshot, Inputs: workflow.Value("{}"), Limits: ready.budget}
 	return c.launchRun(launching{
 		resumption: resumption{run: run, order: order, ready: ready, stored: &store.Workflow{ByModel: true}},
-		title:      "Hand this task to " + form.Role, given: agent.Paragraphs(given.Task, strings.Join(form.Criteria, "\n")),
+		title:      "Hand this task to " + form.Role, given: plaintext.Paragraphs(given.Task, strings.Join(form.Criteria, "\n")),
 		claim: func(db *store.Store) error {
 			card := &store.Card{State: CardToDo, Attempts: 1}
 			form.writeOn(card)

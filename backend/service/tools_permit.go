@@ -2,14 +2,12 @@ package service
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"slices"
 	"strings"
 
-	"troupe/backend/agent"
 	"troupe/backend/nodes"
+	"troupe/backend/plaintext"
 	"troupe/backend/store"
 	"troupe/backend/workflow"
 )
@@ -37,7 +35,7 @@ func (a *Approval) Error() string {
 	if a.Workspace != "" {
 		lines = append(lines, "In the folder "+a.Workspace)
 	}
-	return strings.TrimSpace(agent.Paragraphs(strings.Join(lines, "\n"), a.Code, a.Given))
+	return strings.TrimSpace(plaintext.Paragraphs(strings.Join(lines, "\n"), a.Code, a.Given))
 }
 
 // UsesSecrets reports whether the work can reach a secret.
@@ -47,8 +45,7 @@ func isSecret(ability Ability) bool { return ability.Kind == "secrets" }
 
 // ask gives the approval as an error, unless it has been given. about is all else that the yes depends on.
 func (c *caller) ask(approval *Approval, about any) error {
-	sum := sha256.Sum256(workflow.ValueOf([]any{approval, about}))
-	if approval.Key = hex.EncodeToString(sum[:]); approval.Key == c.approved {
+	if approval.Key = hashOf(string(workflow.ValueOf([]any{approval, about}))); approval.Key == c.approved {
 		return nil
 	}
 	return approval
@@ -141,7 +138,7 @@ func (c *caller) showModelsWork(approval *Approval, stored *store.Workflow) erro
 	}
 	for node := range workflow.Walk(stored.Document.Nodes) {
 		if code := workflow.KeysOf[nodes.Code](node).Code; code != "" && slices.ContainsFunc(approval.Abilities, func(each Ability) bool { return each.Node == node.ID }) {
-			approval.Code = agent.Paragraphs(approval.Code, "# "+node.ID+"\n"+code)
+			approval.Code = plaintext.Paragraphs(approval.Code, "# "+node.ID+"\n"+code)
 		}
 	}
 	state, err := c.db.State(stored.Name)

@@ -8,8 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"troupe/backend/agent"
+	"troupe/backend/edit"
 	"troupe/backend/nodes"
+	"troupe/backend/plaintext"
 	"troupe/backend/store"
 	"troupe/backend/team"
 	"troupe/backend/workflow"
@@ -77,7 +78,7 @@ func givenOf(inputs workflow.Value) string {
 func inputsOf(doc *workflow.Document, input workflow.Value) (map[string]string, error) {
 	text, typed := workflow.TextOf(input), map[string]string{}
 	members := workflow.MembersOf(workflow.Value(text))
-	declared := slices.DeleteFunc(slices.Clone(members), func(member workflow.Member) bool { return !takesInput(doc, member.Key) })
+	declared := slices.DeleteFunc(slices.Clone(members), func(member workflow.Member) bool { return !edit.HasInput(doc, member.Key) })
 	switch {
 	case text == "" || text == "{}" || string(input) == "null":
 	case len(declared) > 0 && (len(declared) == len(members) || len(doc.Inputs) > 1):
@@ -137,7 +138,7 @@ func (c *caller) getRun(given struct{ RunID, Step string }) (string, error) {
 	case given.Step != "":
 		step, stepErr := c.Runs.Step(given.RunID, given.Step)
 		tell, err := c.discretion(given.RunID)
-		return agent.Paragraphs(describeStep(step.Step, tell), tell(workflow.TextOf(step.Output), stepOutputBytes)), cmp.Or(stepErr, err)
+		return plaintext.Paragraphs(describeStep(step.Step, tell), tell(workflow.TextOf(step.Output), stepOutputBytes)), cmp.Or(stepErr, err)
 	case c.chat == nil:
 		return c.followRun(given.RunID, followPatience)
 	}
@@ -165,7 +166,7 @@ func (c *caller) followRun(id string, patience time.Duration) (string, error) {
 		return "", err
 	}
 	mail := c.guestMail(id)
-	return agent.Paragraphs(append(listOf(mail, team.Mail.Envelope), report)...),
+	return plaintext.Paragraphs(append(listOf(mail, team.Mail.Envelope), report)...),
 		c.db.Post(&store.Run{ID: id}, ledTeam).MarkRead(listOf(mail, func(each team.Mail) string { return each.ID })...)
 }
 
@@ -178,7 +179,7 @@ func (s *Services) discretion(id string) (tell func(text string, limit int) stri
 		if withheld && text != "" {
 			return "[withheld, since the run uses secrets; the user can read it in Runs]"
 		}
-		return agent.Clip(text, limit)
+		return plaintext.Clip(text, limit)
 	}, err
 }
 

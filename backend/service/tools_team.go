@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"troupe/backend/agent"
 	"troupe/backend/nodes"
+	"troupe/backend/plaintext"
 	"troupe/backend/store"
 	"troupe/backend/team"
 	"troupe/backend/workflow"
@@ -72,7 +72,7 @@ func (c *caller) assign(given assignment) (string, error) {
 		return "", err
 	}
 	if c.chat != nil {
-		return agent.Paragraphs("Done. The team will report here.", roster(crew.board)), nil
+		return plaintext.Paragraphs("Done. The team will report here.", roster(crew.board)), nil
 	}
 	c.Assistant.guest.team.Store(id)
 	return c.followRun(id, startPatience)
@@ -219,7 +219,7 @@ func describeOrder(order team.Order, board *team.Board) string {
 	for _, letter := range order.Letters {
 		parts = append(parts, "→ "+letter.To+": "+letter.Text)
 	}
-	return agent.Paragraphs(parts...)
+	return plaintext.Paragraphs(parts...)
 }
 
 // roster names the members, and the tasks that are not done.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"troupe/backend/edit"
 	"troupe/backend/store"
 	"troupe/backend/trial"
 	"troupe/backend/workflow"
@@ -55,7 +56,7 @@ func (t *Trials) bench(id, node string, typed map[string]string) (*bench, error)
 	}
 	if b.inputs, b.unfit = inputsFrom(doc, last); typed != nil {
 		// A webhook's body may have brought members that no input declares.
-		others := slices.DeleteFunc(workflow.MembersOf(b.inputs), func(each workflow.Member) bool { return takesInput(doc, each.Key) })
+		others := slices.DeleteFunc(workflow.MembersOf(b.inputs), func(each workflow.Member) bool { return edit.HasInput(doc, each.Key) })
 		b.inputs, b.unfit = readInputs(doc, typed)
 		b.inputs = workflow.ObjectOf(append(workflow.MembersOf(b.inputs), others...))
 	}

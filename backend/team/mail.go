@@ -10,6 +10,7 @@ import (
 
 	"troupe/backend/agent"
 	"troupe/backend/llm"
+	"troupe/backend/plaintext"
 	"troupe/backend/tools"
 )
 
@@ -33,7 +34,7 @@ func (m Mail) Envelope() string {
 	if m.From == Itself {
 		return m.Text
 	}
-	return fmt.Sprintf("<mail from=%q>\n%s\n</mail>", m.From, m.Text)
+	return plaintext.Tagged(fmt.Sprintf("mail from=%q", m.From), m.Text)
 }
 
 // Post keeps one team's mail. A mail is read from the moment that a stored conversation holds it.

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"troupe/backend/agent"
+	"troupe/backend/plaintext"
 	"troupe/backend/workflow"
 )
 
@@ -50,7 +51,7 @@ func (r Rules) Briefing() string {
 			roles = append(roles, strings.TrimSuffix(fmt.Sprintf("- %s: %.100s", role.Name, role.Description), ": "))
 		}
 	}
-	return agent.Paragraphs(fmt.Sprintf(prompt("captain"), r.MaxMembers, r.MemberTools), strings.Join(roles, "\n"))
+	return plaintext.Paragraphs(fmt.Sprintf(prompt("captain"), r.MaxMembers, r.MemberTools), strings.Join(roles, "\n"))
 }
 
 // MemberBriefing is what a member's system prompt says beside its persona.
@@ -207,7 +208,7 @@ func (t *Team) news(working, hasMail bool) (string, error) {
 	if len(blocked) > 0 {
 		parts = append(parts, "Blocked until what they depend on is reassigned: "+strings.Join(blocked, ", ")+".")
 	}
-	return agent.Paragraphs(parts...), nil
+	return plaintext.Paragraphs(parts...), nil
 }
 
 // isNews is false for a failure that a resumed run is trying again.
@@ -217,10 +218,10 @@ func (t Task) isNews() bool { return t.Untold && t.State != Running }
 func (t *Team) Account(id string) (string, error) {
 	attempt := *t.LastAttempt(id)
 	if task := t.Task(id); task.State == Failed {
-		return fmt.Sprintf("<failed task=%q by=%q>\n%s\n</failed>", id, attempt.Member, task.Outcome), nil
+		return plaintext.Tagged(fmt.Sprintf("failed task=%q by=%q", id, attempt.Member), task.Outcome), nil
 	}
 	report, err := t.Report(attempt)
-	return fmt.Sprintf("<report task=%q by=%q>\n%s\n</report>", id, attempt.Member, agent.Clip(report, reportBytes)), err
+	return plaintext.Tagged(fmt.Sprintf("report task=%q by=%q", id, attempt.Member), plaintext.Clip(report, reportBytes)), err
 }
 
 // seekApproval asks about the members and tasks that a person has yet to see, or acts on their answer.
@@ -231,7 +232,7 @@ func (t *Team) seekApproval() error {
 	}
 	if t.Answer = nil; answer == nil || answer.Topic != PlanTopic {
 		return &workflow.Question{
-			Topic: PlanTopic, Message: agent.Paragraphs("The captain proposes this plan. Nothing of it starts until you approve.", proposal.String()),
+			Topic: PlanTopic, Message: plaintext.Paragraphs("The captain proposes this plan. Nothing of it starts until you approve.", proposal.String()),
 			Actions: []workflow.Action{workflow.Approve, workflow.Retry, workflow.Reject}, Value: workflow.ValueOf(proposal),
 		}
 	}
@@ -248,13 +249,13 @@ func (t *Team) seekApproval() error {
 		}
 		// With no task left to report, the captain's last word would be its announcement of them.
 		if answer.Note != "" || answer.Value != nil && len(proposal.Tasks) == 0 {
-			t.tell(agent.Paragraphs(prompt("approved"), proposal.String(), answer.Note))
+			t.tell(plaintext.Paragraphs(prompt("approved"), proposal.String(), answer.Note))
 		}
 		return t.Save()
 	case workflow.Retry:
-		t.tell(agent.Paragraphs(prompt("replan"), answer.Note))
+		t.tell(plaintext.Paragraphs(prompt("replan"), answer.Note))
 		return t.Approve(t.Rules, Plan{})
 	default:
-		return errors.New(agent.Paragraphs("A person rejected the team's plan.", answer.Note))
+		return errors.New(plaintext.Paragraphs("A person rejected the team's plan.", answer.Note))
 	}
 }

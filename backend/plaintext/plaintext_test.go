@@ -1,4 +1,4 @@
-package agent_test
+package plaintext_test
 
 import (
 	"fmt"
@@ -8,12 +8,12 @@ import (
 	"github.com/stretchr/testify/assert"
 	"pgregory.net/rapid"
 
-	"troupe/backend/agent"
+	"troupe/backend/plaintext"
 )
 
 func TestClippedKeepsTheHeadAndTailHoweverTheTextArrives(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		text, clipped := rapid.StringMatching(`[a-z]{0,80}`).Draw(t, "text"), agent.Clipped{Limit: 20}
+		text, clipped := rapid.StringMatching(`[a-z]{0,80}`).Draw(t, "text"), plaintext.Clipped{Limit: 20}
 		for piece := range slices.Chunk([]byte(text), rapid.IntRange(1, 50).Draw(t, "piece")) {
 			_, _ = clipped.Write(piece)
 		}
@@ -26,7 +26,7 @@ func TestClippedKeepsTheHeadAndTailHoweverTheTextArrives(t *testing.T) {
 
 func TestClippedNeverSplitsACharacter(t *testing.T) {
 	for text, want := range map[string]string{"中文": "中文", "中文中文": "中\n[… 6 bytes left out …]\n文"} {
-		clipped := agent.Clipped{Limit: 8}
+		clipped := plaintext.Clipped{Limit: 8}
 		_, _ = clipped.Write([]byte(text))
 		assert.Equal(t, want, clipped.String())
 	}
