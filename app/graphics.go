@@ -19,4 +19,7 @@ func drawPlainlyWithoutACard() {
 		}
 	}
 	_ = os.Setenv(plainDrawing, "1")
+	// GTK and WebKit would each still load the emulator into this process, only to ask it which card there is.
+	_ = os.Setenv("GDK_GL", "disable")
+	_ = os.Setenv("WEBKIT_WEB_RENDER_DEVICE_FILE", "/dev/dri/none")
 }

@@ -1,9 +1,9 @@
-// Package build holds the icon, where Wails' packaging expects it, beside the project's scripts.
+// Package build holds the window's icon, beside the one for Wails' packaging and the project's scripts.
 package build
 
 import _ "embed"
 
-// Icon is a PNG, drawn from frontend/public/icon.svg.
+// Icon is a small copy of appicon.png, which is too large for GTK to hand to the taskbar.
 //
-//go:embed appicon.png
+//go:embed windowicon.png
 var Icon []byte
