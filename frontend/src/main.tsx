@@ -23,7 +23,9 @@ leaveKeysToInputMethod()
 keepFocus()
 followTheme()
 connect()
-await followLanguage()
+// Text that is laid out before its font has come is laid out twice, and opens the system's fonts for nothing.
+const font = document.fonts.load('1em Inter Variable').catch(console.warn)
+await Promise.all([followLanguage(), font])
 useLanguage.subscribe(tellGo)
 tellGo()
 

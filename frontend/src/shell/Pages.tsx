@@ -1,43 +1,20 @@
-import { type ComponentType, useEffect } from 'react'
-import type { Route } from '@/router'
+import { type ReactElement, useEffect } from 'react'
+import { parseRoute, type Route } from '@/router'
 import { later } from '@/ui/later'
 import { WorkflowsPage } from '@/workflows/WorkflowsPage'
 
-const unloaded: (() => Promise<unknown>)[] = []
+const EditorPage = later(async () => (await import('@/canvas/EditorPage')).EditorPage)
+const RunsPage = later(async () => (await import('@/runs/RunsPage')).RunsPage)
+const RunPage = later(async () => (await import('@/runs/RunPage')).RunPage)
+const ComparePage = later(async () => (await import('@/runs/compare/ComparePage')).ComparePage)
+const UsagePage = later(async () => (await import('@/usage/UsagePage')).UsagePage)
+const BoardPage = later(async () => (await import('@/board/BoardPage')).BoardPage)
+const InboxPage = later(async () => (await import('@/inbox/InboxPage')).InboxPage)
+const SchedulesPage = later(async () => (await import('@/schedules/SchedulesPage')).SchedulesPage)
+const RolesPage = later(async () => (await import('@/roles/RolesPage')).RolesPage)
+const SettingsPage = later(async () => (await import('@/settings/SettingsPage')).SettingsPage)
 
-/** A page that is loaded when it is first wanted, or else soon after the start. */
-function page<Props extends object>(fetch: () => Promise<ComponentType<Props>>) {
-  const Page = later(fetch)
-  unloaded.push(Page.load)
-  return Page
-}
-
-/** One at a time, so that input is answered in between. A failure shows when the page is opened. */
-function loadAhead() {
-  void unloaded
-    .shift()?.()
-    .then(
-      () => setTimeout(loadAhead, 30),
-      () => {},
-    )
-}
-
-const EditorPage = page(async () => (await import('@/canvas/EditorPage')).EditorPage)
-const RunsPage = page(async () => (await import('@/runs/RunsPage')).RunsPage)
-const RunPage = page(async () => (await import('@/runs/RunPage')).RunPage)
-const ComparePage = page(async () => (await import('@/runs/compare/ComparePage')).ComparePage)
-const UsagePage = page(async () => (await import('@/usage/UsagePage')).UsagePage)
-const BoardPage = page(async () => (await import('@/board/BoardPage')).BoardPage)
-const InboxPage = page(async () => (await import('@/inbox/InboxPage')).InboxPage)
-const SchedulesPage = page(async () => (await import('@/schedules/SchedulesPage')).SchedulesPage)
-const RolesPage = page(async () => (await import('@/roles/RolesPage')).RolesPage)
-const SettingsPage = page(async () => (await import('@/settings/SettingsPage')).SettingsPage)
-
-export function CurrentPage({ route }: { route: Route }) {
-  useEffect(() => {
-    const timer = setTimeout(loadAhead, 500)
-    return () => clearTimeout(timer)
-  }, [])
+function pageAt(route: Route): ReactElement {
   switch (route.page) {
     case 'workflows':
       return route.name ? <EditorPage name={route.name} /> : <WorkflowsPage />
@@ -57,4 +34,21 @@ export function CurrentPage({ route }: { route: Route }) {
     case 'settings':
       return <SettingsPage section={route.section} />
   }
+}
+
+/** Fetches a page's code once a link to it is pointed at or focused. A failure shows when the page is opened. */
+function loadAhead({ target }: Event) {
+  const link = target instanceof Element && target.closest<HTMLAnchorElement>('a[href^="#/"]')
+  if (!link) return
+  const Page = pageAt(parseRoute(link.hash)).type as Partial<ReturnType<typeof later>>
+  Page.load?.().catch(() => {})
+}
+
+export function CurrentPage({ route }: { route: Route }) {
+  useEffect(() => {
+    const listening = new AbortController()
+    for (const name of ['pointerover', 'focusin']) addEventListener(name, loadAhead, { signal: listening.signal })
+    return () => listening.abort()
+  }, [])
+  return pageAt(route)
 }

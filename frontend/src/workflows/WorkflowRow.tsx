@@ -1,5 +1,5 @@
 import { Copy, Download, Play, Trash2 } from 'lucide-react'
-import { type service, useRoles, Workflows } from '@/api'
+import { type service, Workflows } from '@/api'
 import { plural, roleLabel, t } from '@/i18n'
 import { href, navigate } from '@/router'
 import { Button, confirmDeleting, formatList, Menu, RelativeTime, RoleDot, saveAs, StatusBadge, toast } from '@/ui'
@@ -25,9 +25,14 @@ async function remove({ id, name, calledBy }: Summary) {
   }
 }
 
-export function WorkflowRow({ workflow, onRun }: { workflow: Summary; onRun: () => void }) {
+interface Props {
+  workflow: Summary
+  library?: service.Role[]
+  onRun: () => void
+}
+
+export function WorkflowRow({ workflow, library, onRun }: Props) {
   const { name, description, nodes, lastRun } = workflow
-  const library = useRoles().data
   const roles = workflow.roles ?? []
   const doing = (action: (workflow: Summary) => Promise<void>) => () => void action(workflow).catch(toast.error)
   return (

@@ -1,6 +1,6 @@
 import { FileUp, FolderUp, Import, Plus, SearchX } from 'lucide-react'
 import { useState } from 'react'
-import { desktop, useWorkflows } from '@/api'
+import { desktop, useRoles, useWorkflows } from '@/api'
 import { DeliverBox } from '@/deliver/DeliverBox'
 import { t } from '@/i18n'
 import { navigate } from '@/router'
@@ -15,6 +15,8 @@ import { WorkflowRow } from './WorkflowRow'
 
 export function WorkflowsPage() {
   const { data: workflows, error, refetch } = useWorkflows()
+  // The rows wait for their roles' colours, so that they are drawn once.
+  const { data: library, isPending } = useRoles()
   const [search, setSearch] = useState('')
   const [creating, setCreating] = useState(false)
   const [toRun, setToRun] = useState<string>()
@@ -23,7 +25,7 @@ export function WorkflowsPage() {
   )
 
   const body = () => {
-    if (!workflows || !found) return error ? <ErrorState error={error} onRetry={refetch} /> : <Loading />
+    if (!workflows || !found || isPending) return error ? <ErrorState error={error} onRetry={refetch} /> : <Loading />
     if (workflows.length === 0) return <Welcome />
     if (found.length === 0) {
       const clear = <Button onClick={() => setSearch('')}>{t('Clear the search')}</Button>
@@ -32,7 +34,7 @@ export function WorkflowsPage() {
     return (
       <ul aria-label={t('Workflows')}>
         {found.map((workflow) => (
-          <WorkflowRow key={workflow.id} workflow={workflow} onRun={() => setToRun(workflow.id)} />
+          <WorkflowRow key={workflow.id} workflow={workflow} library={library} onRun={() => setToRun(workflow.id)} />
         ))}
       </ul>
     )
