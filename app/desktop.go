@@ -24,6 +24,9 @@ func (d *Desktop) SetMenus(menus []menubar.Menu) {
 	menubar.Show(d.window, menus, func(id string) { runtime.EventsEmit(d.window, "menu", id) })
 }
 
+// SetTheme makes the menus and dialogs light or dark. With "system", they are as the system has them.
+func (d *Desktop) SetTheme(theme string) { menubar.SetTheme(d.window, theme) }
+
 // home is where dialogs start. GTK's own starts are Recent, which lets no folder be chosen, and Troupe's working folder.
 func home() string {
 	folder, _ := os.UserHomeDir() // Without one, the system chooses.

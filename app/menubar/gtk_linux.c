@@ -21,6 +21,21 @@ static gboolean fill(gpointer unused) {
 
 void menubar_schedule(void) { g_idle_add(fill, NULL); }
 
+static gboolean shade(gpointer wanted) {
+  static const char *setting = "gtk-application-prefer-dark-theme";
+  static int shown;
+  int dark = GPOINTER_TO_INT(wanted);
+  // GTK reads its whole theme again, even when nothing changes.
+  if (dark == shown) return G_SOURCE_REMOVE;
+  shown = dark;
+  if (dark) g_object_set(gtk_settings_get_default(), setting, dark > 0, NULL);
+  else gtk_settings_reset_property(gtk_settings_get_default(), setting);
+  return G_SOURCE_REMOVE;
+}
+
+// dark is 1 for dark, -1 for light and 0 for the system's choice.
+void menubar_shade(int dark) { g_idle_add(shade, GINT_TO_POINTER(dark)); }
+
 // Gives the heading at that place a new, empty menu.
 void *menubar_menu(int place, char *label) {
   GList *headings = gtk_container_get_children(GTK_CONTAINER(bar));

@@ -7,6 +7,7 @@ package menubar
 #include <stdlib.h>
 
 void menubar_schedule(void);
+void menubar_shade(int dark);
 void *menubar_menu(int place, char *label);
 void menubar_separator(void *menu);
 void menubar_item(void *menu, char *id, char *label, char *keys, int enabled, int checked);
@@ -36,6 +37,11 @@ var (
 func Show(_ context.Context, menus []Menu, choose func(id string)) {
 	wanted.Store(&bar{menus, choose})
 	C.menubar_schedule()
+}
+
+// SetTheme asks for the light or the dark variant of the system's GTK theme.
+func SetTheme(_ context.Context, theme string) {
+	C.menubar_shade(map[string]C.int{"light": -1, "dark": 1}[theme])
 }
 
 //export menubarFill

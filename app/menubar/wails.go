@@ -2,7 +2,24 @@
 
 package menubar
 
-import "github.com/wailsapp/wails/v2/pkg/menu"
+import (
+	"context"
+
+	"github.com/wailsapp/wails/v2/pkg/menu"
+	"github.com/wailsapp/wails/v2/pkg/runtime"
+)
+
+// SetTheme changes the window's frame on Windows. A Mac's menu bar is the system's own.
+func SetTheme(ctx context.Context, theme string) {
+	switch theme {
+	case "dark":
+		runtime.WindowSetDarkTheme(ctx)
+	case "light":
+		runtime.WindowSetLightTheme(ctx)
+	default:
+		runtime.WindowSetSystemDefaultTheme(ctx)
+	}
+}
 
 // addTo adds the menus to one of Wails'. label may also give the item an accelerator.
 func addTo(bar *menu.Menu, menus []Menu, choose func(id string), label func(Item, *menu.MenuItem)) {

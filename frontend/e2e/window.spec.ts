@@ -56,3 +56,15 @@ test('a menu does what its key does, and a key acts once', async ({ troupe }) =>
   screen.press('ctrl+z')
   await expect.poll(count).toBe(2)
 })
+
+test('the menu bar follows the theme, and goes back to the system’s', async () => {
+  // GTK's own dark grey, from the window's first pixel on.
+  const isDark = () => screen.find('#353535')?.y === 0
+  const chooseInView = (place: number) => screen.press('F10', 'Right', 'Right', ...Array(place).fill('Down'), 'Return')
+  await screen.settled(onCanvas)
+  expect(isDark()).toBe(false)
+  chooseInView(5)
+  await expect.poll(isDark).toBe(true)
+  chooseInView(3)
+  await expect.poll(isDark).toBe(false)
+})

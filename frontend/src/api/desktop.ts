@@ -108,6 +108,7 @@ const inBrowser: Host = {
 /** What only the window has. */
 export const windowOnly = {
   setMenus: Desktop.SetMenus,
+  setTheme: Desktop.SetTheme,
   setWords: Desktop.SetWords,
   onMenu: (take: (id: string) => void) => EventsOn('menu', take),
   quit: Quit,

@@ -4,6 +4,7 @@ import { isPress, onMac } from '@/actions/keys'
 import { useOffers } from '@/actions/offers'
 import { desktop, windowOnly } from '@/api/desktop'
 import { t, useLanguage } from '@/i18n'
+import { useThemeChoice } from '@/theme'
 import { toast } from '@/ui'
 import { listed, menusOf } from './menus'
 
@@ -68,8 +69,12 @@ const words = () => ({
 /** Serves the window's own menus and dialogs. A browser has none. */
 export function useNative(): void {
   const language = useLanguage()
+  const { choice } = useThemeChoice()
   useEffect(() => (desktop.native ? serveMenus() : undefined), [])
   useEffect(() => {
     if (desktop.native) windowOnly.setWords(words()).catch(toast.error)
   }, [language])
+  useEffect(() => {
+    if (desktop.native) windowOnly.setTheme(choice).catch(toast.error)
+  }, [choice])
 }

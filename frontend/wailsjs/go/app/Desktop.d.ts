@@ -16,6 +16,8 @@ export function SaveAs(arg1:service.Exported):Promise<string>;
 
 export function SetMenus(arg1:Array<menubar.Menu>):Promise<void>;
 
+export function SetTheme(arg1:string):Promise<void>;
+
 export function SetWords(arg1:app.Words):Promise<void>;
 
 export function ShowInFolder(arg1:string,arg2:string):Promise<void>;

@@ -26,6 +26,10 @@ export function SetMenus(arg1) {
   return window['go']['app']['Desktop']['SetMenus'](arg1);
 }
 
+export function SetTheme(arg1) {
+  return window['go']['app']['Desktop']['SetTheme'](arg1);
+}
+
 export function SetWords(arg1) {
   return window['go']['app']['Desktop']['SetWords'](arg1);
 }
