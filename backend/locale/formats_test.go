@@ -15,7 +15,7 @@ import (
 var (
 	// These speak only to models, terminals, other programs and exported reports.
 	notShown = regexp.MustCompile(`_test\.go$|test/|^backend/(cli|cmd|mcp|report|notify|locale|library)/|` +
-		`^backend/service/(tools|\w+_tool\.go)|^backend/team/(tools|mail)\.go|prompts\.go$|workflow/typescript\.go$`)
+		`^backend/service/tools|^backend/team/(tools|mail)\.go|prompts\.go$|workflow/typescript\.go$`)
 	// Of the other files in tools, only a tool's summary is for people.
 	shownOfTools = regexp.MustCompile(`/(addresses|ask_user|declaration|mcp_\w+|tool|toolset|web_search)\.go`)
 	// What these calls are given is no message.

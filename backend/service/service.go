@@ -1,4 +1,8 @@
 // Package service is Troupe's typed API. The window, the HTTP server and the command line are thin doors onto it.
+//
+// Each field of Services has a file of its name, and further files that start with the same word: runs.go, run_start.go.
+// The tools files are what the assistant and MCP clients can call. Every run goes through prepare.go (the library and
+// the problems), supplies.go (models and secrets), run_start.go (storing it) and runner.go (driving the engine).
 package service
 
 import (
