@@ -126,6 +126,7 @@ type jsonReader struct {
 	offset  int
 	line    int32
 	pending []element // The items of every open list and mapping, so that each is allocated once.
+	values  int
 	problem *Problem
 }
 
@@ -166,6 +167,9 @@ func (r *jsonReader) read(value gjson.Result, start, depth int) element {
 			}
 			item := r.read(member, start, depth+1)
 			item.key = key.Str
+			if r.values++; r.values > MaxFileValues {
+				r.problem = tooManyValues()
+			}
 			if len(r.pending) == cap(r.pending) {
 				r.pending = slices.Grow(r.pending, len(r.pending)) // Doubling copies a long list less often than append would.
 			}
@@ -176,6 +180,10 @@ func (r *jsonReader) read(value gjson.Result, start, depth int) element {
 		r.pending = r.pending[:first]
 	}
 	return e
+}
+
+func tooManyValues() *Problem {
+	return &Problem{Message: fmt.Sprintf("the file holds more than the limit of %d values; keep data of this size in the workspace", MaxFileValues)}
 }
 
 func nestedTooDeeply(line int) *Problem {

@@ -215,6 +215,8 @@ func TestWhatCannotBeReadIsRefusedWithTheReason(t *testing.T) {
 		{"name: caf\xe9", "UTF-8"},
 		{strings.Repeat(" ", MaxFileBytes+1), "10 MB"},
 		{header + strings.Repeat("- {}\n", MaxNodes+1), "10000 nodes"},
+		{"a: [" + strings.Repeat("1,", MaxFileValues) + "1]", "1000000 values"},
+		{`{"a": [` + strings.Repeat("1,", MaxFileValues) + "1]}", "1000000 values"},
 		{bomb, "aliases expand"},
 		{"a: &a " + strings.Repeat("x", 1<<20) + "\nb: [" + strings.Repeat("*a, ", 11) + "]", "aliases expand"},
 		{"a: &a [*a]", "nested"},

@@ -24,12 +24,16 @@ const (
 type yamlReader struct {
 	unmask       *strings.Replacer
 	maskedPairs  *regexp.Regexp
+	values       int
 	aliased      int
 	aliasedBytes int
 	problem      *Problem
 }
 
 func readYAML(source string) (element, *Problem) {
+	if valuesAtLeast(source) > MaxFileValues {
+		return element{}, tooManyValues()
+	}
 	var reader yamlReader
 	masked := source
 	if strings.ContainsAny(source, lineSeparators) {
@@ -121,10 +125,17 @@ func (r *yamlReader) read(node *yaml.Node, depth int, aliased bool) element {
 		r.aliased++
 		r.aliasedBytes += len(node.Value)
 	}
+	if node.Kind == yaml.MappingNode {
+		r.values += len(node.Content) / 2
+	} else {
+		r.values += len(node.Content)
+	}
 	switch {
 	case r.problem != nil:
 	case depth > maxNesting:
 		r.problem = nestedTooDeeply(node.Line)
+	case r.values > MaxFileValues:
+		r.problem = tooManyValues()
 	case r.aliased > maxAliased || r.aliasedBytes > MaxFileBytes:
 		r.problem = &Problem{Line: node.Line, Message: fmt.Sprintf("the file's aliases expand to more than %d values or %d MB", maxAliased, MaxFileBytes>>20)}
 	}
