@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"troupe/backend/script/jsworker"
 	"troupe/backend/workflow"
@@ -21,8 +22,11 @@ type program struct {
 	path       plainPath
 	comparison *comparison
 	intl       bool
-	// forSharedRealm is nil if the program needs a realm of its own. Each is compiled when first needed.
-	forSharedRealm, forOwnRealm func() ([]byte, error)
+	// shared means that the program is tried in the shared realm first. first is its code for that first try.
+	shared    bool
+	compiling sync.Once
+	first     []byte
+	fault     error
 }
 
 type programKey struct {
@@ -30,31 +34,56 @@ type programKey struct {
 	source string
 }
 
-// maxCachedBytes holds the scripts of the largest workflow; a full cache starts again.
-const maxCachedBytes = 32 << 20
+const (
+	// maxCachedBytes holds the scripts of the largest workflow. A cache that is full, or lies unused, starts again.
+	maxCachedBytes = 32 << 20
+	maxUnused      = time.Minute
+)
 
 var programs struct {
 	sync.Mutex
-	bySource map[programKey]func() (*program, error)
+	bySource map[programKey]*program
 	bytes    int
+	used     bool
 }
 
 // compiled gives the program for an Expression or a TypeScript body. Nothing in it is run.
 func compiled(form Form, source string) (*program, error) {
-	const overhead = 1024
+	const overhead = 512
 	key := programKey{form, source}
 	programs.Lock()
-	get := programs.bySource[key]
-	if get == nil {
-		if programs.bySource == nil || programs.bytes > maxCachedBytes {
-			programs.bySource, programs.bytes = map[programKey]func() (*program, error){}, 0
-		}
-		get = sync.OnceValues(func() (*program, error) { return compile(form, source) })
-		programs.bySource[key] = get
-		programs.bytes += 2*len(source) + overhead
-	}
+	p := programs.bySource[key]
+	programs.used = true
 	programs.Unlock()
-	return get()
+	if p != nil {
+		return p, nil
+	}
+	p, err := compile(form, source)
+	if err != nil {
+		return nil, err
+	}
+	programs.Lock()
+	defer programs.Unlock()
+	if programs.bySource == nil {
+		time.AfterFunc(maxUnused, forgetIfUnused)
+	}
+	if programs.bySource == nil || programs.bytes > maxCachedBytes {
+		programs.bySource, programs.bytes = map[programKey]*program{}, 0
+	}
+	programs.bySource[key] = p
+	programs.bytes += 2*len(source) + overhead
+	return p, nil
+}
+
+func forgetIfUnused() {
+	programs.Lock()
+	defer programs.Unlock()
+	if programs.used {
+		time.AfterFunc(maxUnused, forgetIfUnused)
+	} else {
+		programs.bySource = nil
+	}
+	programs.used = false
 }
 
 func compile(form Form, source string) (*program, error) {
@@ -120,14 +149,9 @@ func compileJavaScript(form Form, source string, scanned *scanner) (*program, er
 	list := scanned.tokens
 	p := &program{form: form, source: source, javaScript: scanned.source}
 	p.references = distinct(list.uses(javaScriptShadows(list)))
-	body, head := p.javaScript, "(async function () {"
-	if form == Expression {
-		body, head = "return ("+body+"\n)", "(function () {"
-		if scanned.fault == "" {
-			p.path, p.comparison = plainPathOf(list), comparisonOf(p.javaScript, list)
-		}
+	if form == Expression && scanned.fault == "" {
+		p.path, p.comparison = plainPathOf(list), comparisonOf(p.javaScript, list)
 	}
-	p.forOwnRealm = sync.OnceValues(func() ([]byte, error) { return jsworker.Compile(head + body + "\n})") })
 	if scanned.fault != "" {
 		// Text such as `}); f(function () {` parses only by leaving its wrapper, and cannot leave a different one too.
 		other := "[{async m() {" + p.javaScript + "\n}}]"
@@ -138,27 +162,38 @@ func compileJavaScript(form Form, source string, scanned *scanner) (*program, er
 			return p, err
 		}
 	}
-	shareable := true
+	p.shared = true
 	for _, t := range list {
 		if t.kind == wordToken {
 			p.intl = p.intl || jsworker.NeedsIntl(t.text)
-			shareable = shareable && !jsworker.NeedsOwnRealm(t.text)
+			p.shared = p.shared && !jsworker.NeedsOwnRealm(t.text)
 		}
 	}
-	if shareable {
-		p.forSharedRealm = sync.OnceValues(func() ([]byte, error) {
-			return jsworker.Compile(`(function () {"use strict";` + body + "\n})")
-		})
-		if p.path != nil || p.comparison != nil {
-			return p, nil
-		}
-		if _, err := p.forSharedRealm(); err == nil {
-			return p, nil
-		}
-		p.forSharedRealm = nil
+	if p.shared && (p.path != nil || p.comparison != nil) {
+		return p, nil
 	}
-	_, err := p.forOwnRealm()
-	return p, err
+	if _, err := p.firstTry(); err != nil && p.shared {
+		p.shared = false
+		p.first, p.fault = p.bytecode(false)
+	}
+	return p, p.fault
+}
+
+// firstTry compiles when first asked, which for most plain paths is never.
+func (p *program) firstTry() ([]byte, error) {
+	p.compiling.Do(func() { p.first, p.fault = p.bytecode(p.shared) })
+	return p.first, p.fault
+}
+
+func (p *program) bytecode(shared bool) ([]byte, error) {
+	head, body := "(async function () {", p.javaScript
+	if p.form == Expression {
+		head, body = "(function () {", "return ("+body+"\n)"
+	}
+	if shared {
+		return jsworker.Compile(`(function () {"use strict";` + body + "\n})")
+	}
+	return jsworker.Compile(head + body + "\n})")
 }
 
 // readPlainly gives the value of an expression that needs no JavaScript, and nil for any other.

@@ -101,19 +101,17 @@ func (r *Runtime) runTypeScript(ctx context.Context, code Code, scope Scope) (wo
 func (r *Runtime) runJavaScript(ctx context.Context, p *program, job jsworker.Job, scope Scope, log io.Writer) (workflow.Value, error) {
 	host := scopeHost{scope, log}
 	job.Memory, job.Intl, job.Known = r.javaScriptMemory, p.intl, host.readAhead(p.references)
-	attempt := func(bytecode func() ([]byte, error), shared bool) (value workflow.Value, err error) {
-		if job.Bytecode, err = bytecode(); err != nil {
+	attempt := func(bytecode []byte, err error) (workflow.Value, error) {
+		if job.Bytecode = bytecode; err != nil {
 			return nil, err
 		}
-		job.Shared = shared
 		return r.pool.Run(ctx, job, host)
 	}
-	value, err := workflow.Value(nil), jsworker.ErrNeedsOwnRealm
-	if p.forSharedRealm != nil {
-		value, err = attempt(p.forSharedRealm, true)
-	}
+	job.Shared = p.shared
+	value, err := attempt(p.firstTry())
 	if errors.Is(err, jsworker.ErrNeedsOwnRealm) {
-		value, err = attempt(p.forOwnRealm, false)
+		job.Shared = false
+		value, err = attempt(p.bytecode(false))
 	}
 	if thrown, ok := errors.AsType[*jsworker.Thrown](err); ok {
 		return nil, p.explain(thrown)

@@ -2,7 +2,6 @@ package jsworker
 
 import (
 	"context"
-	"encoding/gob"
 	"fmt"
 	"io"
 	"os"
@@ -16,7 +15,7 @@ import (
 
 // child is the parent's handle on one worker process.
 type child struct {
-	sender
+	*sender
 	command *exec.Cmd
 	lastID  atomic.Uint64
 	// inboxes maps a job's id to the channel that its messages go to.
@@ -51,18 +50,13 @@ func startChild() (*child, error) {
 	if err := command.Start(); err != nil {
 		return nil, err
 	}
-	c := &child{sender: sender{encoder: gob.NewEncoder(in)}, command: command, ended: make(chan struct{})}
+	c := &child{sender: newSender(in), command: command, ended: make(chan struct{})}
 	go c.deliver(out)
 	return c, nil
 }
 
 func (c *child) deliver(out io.Reader) {
-	decoder := gob.NewDecoder(out)
-	for {
-		m := new(message)
-		if decoder.Decode(m) != nil {
-			break
-		}
+	for m := range received(out) {
 		if inbox, ok := c.inboxes.Load(m.ID); ok {
 			inbox.(chan *message) <- m
 		}

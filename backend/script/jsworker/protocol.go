@@ -3,10 +3,12 @@
 package jsworker
 
 import (
+	"bufio"
 	"encoding/gob"
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"sync"
 
 	"troupe/backend/workflow"
@@ -98,17 +100,67 @@ type message struct {
 	Name   Name
 	Data   []byte
 	Thrown *Thrown
+	// Sizes are those of the values, which follow the message as they are: gob would copy each twice.
+	Sizes []int
+}
+
+func (m *message) values() []*[]byte {
+	values := []*[]byte{&m.Data}
+	if m.Job != nil {
+		values = append(values, &m.Job.Items)
+		for i := range m.Job.Known {
+			values = append(values, &m.Job.Known[i].Value)
+		}
+	}
+	return values
 }
 
 // sender lets many goroutines write to one pipe.
 type sender struct {
 	mu      sync.Mutex
+	pipe    *bufio.Writer
 	encoder *gob.Encoder
+}
+
+func newSender(pipe io.Writer) *sender {
+	buffered := bufio.NewWriter(pipe)
+	return &sender{pipe: buffered, encoder: gob.NewEncoder(buffered)}
 }
 
 // send ignores a broken pipe: the side that reads learns of it, and ends every job.
 func (s *sender) send(m *message) {
+	places := m.values()
+	values := make([][]byte, len(places))
+	for i, place := range places {
+		m.Sizes, values[i], *place = append(m.Sizes, len(*place)), *place, nil
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	_ = s.encoder.Encode(m)
+	for i, value := range values {
+		_, _ = s.pipe.Write(value)
+		*places[i] = value
+	}
+	_ = s.pipe.Flush()
+}
+
+// received gives a pipe's messages until it breaks.
+func received(pipe io.Reader) iter.Seq[*message] {
+	return func(yield func(*message) bool) {
+		// Given a buffered reader, gob reads no further than its message.
+		buffered := bufio.NewReader(pipe)
+		for decoder := gob.NewDecoder(buffered); ; {
+			m := new(message)
+			err := decoder.Decode(m)
+			for i, place := range m.values() {
+				if err == nil && m.Sizes[i] > 0 {
+					*place = make([]byte, m.Sizes[i])
+					_, err = io.ReadFull(buffered, *place)
+				}
+			}
+			if err != nil || !yield(m) {
+				return
+			}
+		}
+	}
 }

@@ -2,12 +2,10 @@ package jsworker
 
 import (
 	"context"
-	"encoding/gob"
 	"io"
 	"os"
 	"os/signal"
 	"sync"
-	"sync/atomic"
 	"syscall"
 	"time"
 )
@@ -31,24 +29,18 @@ func ServeIfWorker() {
 const patience = 10 * time.Millisecond
 
 type server struct {
-	sender
+	*sender
 	tasks sync.Map
 	// lane leads to the one goroutine that runs jobs in the shared realm.
-	lane    chan *task
-	takenAt atomic.Pointer[time.Time]
+	lane chan *task
 }
 
 func serve(in io.Reader, out io.Writer) {
-	s := &server{sender: sender{encoder: gob.NewEncoder(out)}, lane: make(chan *task)}
+	s := &server{sender: newSender(out), lane: make(chan *task)}
 	go s.runLane()
-	decoder := gob.NewDecoder(in)
-	for {
-		m := new(message)
-		if decoder.Decode(m) != nil {
-			return
-		}
+	for m := range received(in) {
 		if m.Kind == startMessage {
-			s.start(newTask(m.ID, m.Job, &s.sender))
+			s.start(newTask(m.ID, m.Job, s.sender))
 		} else if found, ok := s.tasks.Load(m.ID); ok {
 			if t := found.(*task); m.Kind == cancelMessage {
 				t.cancel()
@@ -68,21 +60,7 @@ func (s *server) start(t *task) {
 	select {
 	case s.lane <- t:
 	default:
-		go s.queue(t)
-	}
-}
-
-func (s *server) queue(t *task) {
-	for {
-		if takenAt := s.takenAt.Load(); takenAt != nil && time.Since(*takenAt) > patience {
-			s.runAlone(t)
-			return
-		}
-		select {
-		case s.lane <- t:
-			return
-		case <-time.After(patience):
-		}
+		go func() { s.lane <- t }()
 	}
 }
 
@@ -93,13 +71,35 @@ func (s *server) runLane() {
 			panic(err) // It is built from Troupe's own code alone. The parent reports the crash.
 		}
 		for !shared.spoiled {
-			t := <-s.lane
-			s.takenAt.Store(new(time.Now()))
+			t, freed := <-s.lane, make(chan struct{})
+			slow := time.AfterFunc(patience, func() { s.overtake(freed) })
 			output, thrown := shared.run(t)
-			s.takenAt.Store(nil)
+			slow.Stop()
+			close(freed)
 			s.finish(t, output, thrown)
 		}
 		shared.close()
+	}
+}
+
+// overtake gives the jobs in the lane realms of their own until it is freed. They go one by one, unless they are slow too:
+// all at once, a crowd of them would starve the lane that they wait for.
+func (s *server) overtake(freed <-chan struct{}) {
+	for {
+		select {
+		case <-freed:
+			return
+		case t := <-s.lane:
+			done := make(chan struct{})
+			go func() {
+				s.runAlone(t)
+				close(done)
+			}()
+			select {
+			case <-done:
+			case <-time.After(patience):
+			}
+		}
 	}
 }
 
