@@ -1,6 +1,7 @@
 package cli_test
 
 import (
+	"encoding/json"
 	"io/fs"
 	"net/http"
 	"os"
@@ -8,7 +9,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
 	"troupe/backend/llm/llmtest"
+	"troupe/backend/service"
 )
 
 func TestABadFileIsRefusedBeforeAnythingRuns(t *testing.T) {
@@ -164,4 +169,13 @@ func TestALongRunsReportShowsWhatFailed(t *testing.T) {
 	d := newDesk(t)
 	ended := d.troupe(1, "run", d.flow("", "id: each, kind: loop, count: 300, "+body(code("a", "if (item == 299) throw new Error('the last straw')"))))
 	d.mentions(ended.stdout.String(), "each[299]/a", "the last straw", "299 more steps", "troupe resume "+d.newestRun())
+}
+
+func TestAHugeOutputIsPrintedWhole(t *testing.T) {
+	d := newDesk(t)
+	ended := d.troupe(0, "run", "--json", d.flow("", code("a", "return String.fromCharCode(0x9b).repeat(2e6)")))
+	var report service.Report
+	require.NoError(t, json.Unmarshal([]byte(ended.stdout.String()), &report))
+	wanted := `"` + strings.Repeat(`\u009b`, 2e6) + `"`
+	assert.Equal(t, []bool{true, true}, []bool{string(report.Output) == wanted, string(report.Steps[0].Output) == wanted})
 }

@@ -96,7 +96,9 @@ func (p *progressLines) update(changed []service.Card, _ map[string]string) {
 	lines := 0
 	for _, card := range changed {
 		if state := stateOf(card); card.Status != workflow.Pending && p.said[card.Path] != state {
-			p.said[card.Path] = state
+			if p.said[card.Path] = state; card.Status.Settled() {
+				delete(p.said, card.Path)
+			}
 			if lines++; lines <= maxLinesABeat {
 				p.screen.line(plain.of(card.Path + ": " + state))
 			}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -30,20 +31,21 @@ type liveProgress struct {
 	// cards are the steps at work and the last few to end, in the order first seen.
 	cards   []service.Card
 	tails   map[string]string
-	settled map[string]bool
+	settled int
 	frame   int
 	drawn   int
 }
 
 func newLiveProgress(screen *screen, run string) *liveProgress {
-	return &liveProgress{screen: screen, run: run, started: time.Now(), tails: map[string]string{}, settled: map[string]bool{}}
+	return &liveProgress{screen: screen, run: run, started: time.Now(), tails: map[string]string{}}
 }
 
 func (p *liveProgress) update(changed []service.Card, tails map[string]string) {
 	p.take(changed)
-	for path, text := range tails {
-		if !p.settled[path] {
-			p.tails[path] = text
+	maps.Copy(p.tails, tails)
+	for _, card := range p.cards {
+		if card.Status.Settled() {
+			delete(p.tails, card.Path)
 		}
 	}
 	p.frame++
@@ -57,7 +59,7 @@ func (p *liveProgress) take(changed []service.Card) {
 	}
 	for _, card := range changed {
 		if card.Status.Settled() {
-			p.settled[card.Path] = true
+			p.settled++
 			delete(p.tails, card.Path)
 		}
 		if i, known := at[card.Path]; known {
@@ -107,7 +109,7 @@ func (p *liveProgress) draw() {
 			mark.style.of(stateOf(card)), dim.of(lastWords(p.tails[card.Path])),
 		})
 	}
-	summary := fmt.Sprintf("%s done · %s · run %s · Ctrl-C interrupts", report.Count(len(p.settled), "step"), report.Took(p.started, now), p.run)
+	summary := fmt.Sprintf("%s done · %s · run %s · Ctrl-C interrupts", report.Count(p.settled, "step"), report.Took(p.started, now), p.run)
 	if hidden := len(cards) - len(rows); hidden > 0 {
 		summary = fmt.Sprint(hidden, " more at work · ", summary)
 	}

@@ -1,8 +1,9 @@
 package cli
 
 import (
-	"bytes"
+	"errors"
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
@@ -15,38 +16,20 @@ import (
 const maxRows = 40
 
 func (a *app) printReport(id string) (workflow.Status, error) {
-	run, err := a.Runs.Report(id)
+	run, steps, err := a.ReportInParts(id, a.json)
 	if err != nil {
 		return "", err
 	}
-	if a.json {
-		return run.Status, a.out.reportJSON(run)
+	if status := run.Status; a.json {
+		return status, a.out.reportJSON(run, steps)
 	}
-	waiting, err := a.Inbox.List()
-	if err != nil {
+	shown, stepsErr := notable(steps)
+	waiting, inboxErr := a.Inbox.List()
+	if err := errors.Join(stepsErr, inboxErr); err != nil {
 		return "", err
 	}
-	a.out.report(run, slices.DeleteFunc(waiting, func(item service.InboxItem) bool { return item.Run != run.ID }))
+	a.out.report(run, shown, slices.DeleteFunc(waiting, func(item service.InboxItem) bool { return item.Run != run.ID }))
 	return run.Status, a.out.flush()
-}
-
-// reportJSON writes a step at a time where it need not indent, so that a long run's text is never all in memory.
-func (s *screen) reportJSON(run service.Report) error {
-	if s.terminal {
-		return s.json(run)
-	}
-	// The buffer keeps an error for the flush.
-	out := controlEscaper{s.buffer}
-	_, _ = out.Write(bytes.TrimSuffix(workflow.ValueOf(run.RunDetail), []byte("}")))
-	s.raw(`,"steps":[`)
-	for i := range run.Steps {
-		if i > 0 {
-			s.raw(",")
-		}
-		_, _ = out.Write(workflow.ValueOf(&run.Steps[i]))
-	}
-	s.raw("]}\n")
-	return s.flush()
 }
 
 func (s *screen) headline(run service.RunSummary) {
@@ -57,10 +40,10 @@ func (s *screen) headline(run service.RunSummary) {
 	s.line(marks[run.Status], bold.of(report.Name(run.Workflow, run.Trigger)), statusWord(run.Status), dim.of(took), dim.of("· run "+run.ID))
 }
 
-func (s *screen) report(run service.Report, waiting []service.InboxItem) {
+func (s *screen) report(run service.RunDetail, shown selection, waiting []service.InboxItem) {
 	s.headline(run.RunSummary)
 	s.line()
-	s.steps(run.Steps)
+	s.steps(shown)
 	if run.Error != nil && run.FailedStep == "" {
 		s.line()
 		s.paragraph("", red, run.Error.Message)
@@ -75,10 +58,10 @@ func (s *screen) report(run service.Report, waiting []service.InboxItem) {
 		s.line(marks[workflow.Waiting], bold.of(item.Step), plain.of("waits for you"))
 		s.question(item)
 	}
-	s.footer(run)
+	s.footer(run, shown.changed)
 }
 
-func (s *screen) footer(run service.Report) {
+func (s *screen) footer(run service.RunDetail, changed bool) {
 	var rows [][]span
 	add := func(label string, value span) {
 		if value.text != "" {
@@ -89,7 +72,7 @@ func (s *screen) footer(run service.Report) {
 	for _, file := range run.Files {
 		add("Saved", plain.of(file))
 	}
-	if slices.ContainsFunc(run.Steps, func(step workflow.Step) bool { return step.Before != step.After }) {
+	if changed {
 		add("Workspace", plain.of(run.Workspace))
 	}
 	if run.ResumedFrom != nil {
@@ -108,8 +91,8 @@ func (s *screen) footer(run service.Report) {
 	}
 }
 
-func (s *screen) steps(all []workflow.Step) {
-	steps := notable(all)
+func (s *screen) steps(shown selection) {
+	steps := shown.steps
 	var rows [][]span
 	for _, step := range steps {
 		who := step.Kind
@@ -129,35 +112,52 @@ func (s *screen) steps(all []workflow.Step) {
 			s.round(step.Rounds[len(step.Rounds)-1])
 		}
 	})
-	if rest := len(all) - len(steps); rest > 0 {
+	if rest := shown.total - len(steps); rest > 0 {
 		s.paragraph("  ", dim, "and "+report.Count(rest, "more step")+"; --json lists them all")
 	}
 }
 
+// selection is what a report for people shows of a run's steps.
+type selection struct {
+	steps []workflow.Step
+	// total counts them all, and changed means that one changed the workspace.
+	total   int
+	changed bool
+}
+
 // notable picks, in their order, the steps most worth a row: those in trouble, then the outermost.
-func notable(steps []workflow.Step) []workflow.Step {
-	if len(steps) <= maxRows {
-		return steps
-	}
-	picked := map[int]bool{}
-	pick := func(wanted func(*workflow.Step) bool) {
-		for i := 0; i < len(steps) && len(picked) < maxRows; i++ {
-			if wanted(&steps[i]) {
-				picked[i] = true
-			}
-		}
-	}
-	pick(func(step *workflow.Step) bool {
+func notable(all iter.Seq2[workflow.Step, error]) (shown selection, err error) {
+	inTrouble := func(step workflow.Step) bool {
 		return marks[step.Status].style != dim && step.Status != workflow.Succeeded
-	})
-	pick(func(step *workflow.Step) bool { return !strings.Contains(step.Path, "/") })
-	var rows []workflow.Step
-	for i := range steps {
-		if picked[i] {
-			rows = append(rows, steps[i])
+	}
+	troubled, outermost := 0, 0
+	var first []workflow.Step
+	for step, err := range all {
+		if err != nil {
+			return shown, err
+		}
+		shown.changed = shown.changed || step.Before != step.After
+		if shown.total++; shown.total <= maxRows {
+			first = append(first, step)
+		}
+		if inTrouble(step) && troubled < maxRows {
+			shown.steps, troubled = append(shown.steps, step), troubled+1
+		} else if !inTrouble(step) && !strings.Contains(step.Path, "/") && outermost < maxRows {
+			shown.steps, outermost = append(shown.steps, step), outermost+1
 		}
 	}
-	return rows
+	room := maxRows - troubled
+	shown.steps = slices.DeleteFunc(shown.steps, func(step workflow.Step) bool {
+		if inTrouble(step) {
+			return false
+		}
+		room--
+		return room < 0
+	})
+	if shown.total <= maxRows {
+		shown.steps = first
+	}
+	return shown, nil
 }
 
 // remark is what is worth knowing of a step beside its mark.

@@ -10,13 +10,11 @@ import (
 // child is one graph of a step.
 type child struct {
 	ChildRecord
-	owner  *children
-	graph  *graph
-	result workflow.Value
+	owner *children
+	graph *graph
+	calls int
 	// stamps sums up the stamps of its steps, once it has ended.
 	stamps uint64
-	calls  int
-	stop   context.CancelCauseFunc
 	// awaited counts the children that it still waits for, and followers are those that wait for it.
 	awaited   int
 	followers []*child
@@ -26,7 +24,7 @@ func (c *child) start() {
 	s := c.owner.step
 	outer, run := s.graph, s.graph.run
 	g := &graph{run: run, path: s.Path + c.Suffix, parent: c}
-	g.ctx, c.stop = context.WithCancelCause(s.ctx)
+	g.ctx, g.stop = context.WithCancelCause(s.ctx)
 	if c.Workflow != "" {
 		g.doc, g.inputs, g.reworksLeft = run.Snapshot.Callee(c.Workflow), c.Item, outer.reworksLeft
 		g.design = run.designOf(g.doc, g.doc.Nodes)
@@ -41,7 +39,7 @@ func (c *child) start() {
 	stamps := c.Stamp
 	for _, key := range c.After {
 		before := c.owner.byKey[key]
-		deps = append(deps, workflow.Member{Key: key, Value: before.result})
+		deps = append(deps, workflow.Member{Key: key, Value: c.owner.results[before.Index]})
 		stamps += before.stamps
 	}
 	g.deps, g.fired = workflow.ObjectOf(deps), g.design.manualTrigger
@@ -54,25 +52,20 @@ func (c *child) start() {
 func (c *child) ended() {
 	g, owner := c.graph, c.owner
 	c.graph = nil
-	c.stop(nil)
+	g.stop(nil)
 	ended := Ended{Index: c.Index, Item: c.Item}
 	switch {
 	case c.Status == workflow.Cancelled:
 	case g.failure != nil:
 		ended.Failure, ended.Culprit = g.failure, g.culprit
 	default:
-		c.result = g.result()
-		ended.Result = c.result
+		ended.Result = g.result()
+		owner.results[c.Index] = ended.Result
 	}
-	for _, s := range g.steps {
-		if s != nil {
-			c.stamps ^= s.Stamp ^ s.Within
-			if c.Workflow != "" {
-				owner.step.ReworksWithin += s.Reworks + s.ReworksWithin
-			}
-			owner.step.NewWithin = owner.step.NewWithin || !s.Reused && !s.StartedAt.IsZero()
-		}
+	if c.Workflow != "" {
+		owner.step.ReworksWithin += g.reworks
 	}
+	c.stamps, owner.step.NewWithin = g.stamps, owner.step.NewWithin || g.anyNew
 	owner.step.Within ^= c.stamps
 	ended.Stamp = c.stamps
 	// A child that is only replayed for its result was reported long ago.
@@ -88,7 +81,7 @@ func (c *child) ended() {
 func (c *child) supersede() {
 	c.show(workflow.Cancelled)
 	if c.graph != nil {
-		c.stop(ErrCancelled)
+		c.graph.stop(ErrCancelled)
 		c.closeIfSuperseded()
 	}
 }

@@ -3,16 +3,19 @@ package engine
 import (
 	"cmp"
 	"maps"
+	"slices"
 
 	"troupe/backend/workflow"
 )
 
 // children runs a step's child graphs, and gathers what its kind has yet to be told.
 type children struct {
-	step  *step
-	all   []*child
-	byKey map[string]*child
-	order order
+	step *step
+	// all holds nil for a round that is past, of which only the result is left.
+	all     []*child
+	results []workflow.Value
+	byKey   map[string]*child
+	order   order
 	// underWay counts those started that the kind has not been told the end of, so that it
 	// always has its say before the next one takes the place.
 	underWay int
@@ -34,14 +37,14 @@ func (s *step) adopt(outcome Outcome) {
 	s.graph.run.parents[s.Path] = s
 	s.Concurrency, s.Halted = cmp.Or(outcome.Concurrency, s.Concurrency, 1), s.Halted || outcome.Halt
 	records := make([]ChildRecord, len(outcome.Children))
-	for i, spec := range outcome.Children {
-		records[i] = ChildRecord{Child: spec, Parent: s.Path, Index: s.Children + i, Status: workflow.Pending, Stamp: s.Stamp, Added: true}
-		if spec.Document == nil {
+	for i := range records {
+		records[i] = ChildRecord{Child: &outcome.Children[i], Parent: s.Path, Index: s.Children + i, Status: workflow.Pending, Stamp: s.Stamp}
+		if records[i].Document == nil {
 			records[i].Stamp ^= s.Within
 		}
 	}
 	s.Children += len(records)
-	s.graph.run.changes.Children = append(s.graph.run.changes.Children, records...)
+	s.graph.run.changes.Added = append(s.graph.run.changes.Added, records...)
 	for _, added := range s.children.add(records) {
 		s.children.order.offer(added)
 	}
@@ -50,8 +53,8 @@ func (s *step) adopt(outcome Outcome) {
 
 func (c *children) add(records []ChildRecord) []*child {
 	first := len(c.all)
+	c.all, c.results = slices.Grow(c.all, len(records)), append(c.results, make([]workflow.Value, len(records))...)
 	for _, record := range records {
-		record.Added = false
 		added := &child{ChildRecord: record, owner: c}
 		c.all = append(c.all, added)
 		if record.Key != "" {
@@ -133,11 +136,7 @@ func (c *children) news() (settled []Ended, results []workflow.Value) {
 	if err := c.recall(); err != nil {
 		c.step.fail(workflow.Fail(workflow.InfrastructureFailure, "The earlier rounds could not be read: %v", err))
 	}
-	results = make([]workflow.Value, len(c.all))
-	for i, each := range c.all {
-		results[i] = each.result
-	}
-	return nil, results
+	return nil, append([]workflow.Value{}, c.results...)
 }
 
 // recall replays the rounds that are past, for their results. Left until now, they cost an answer in a long loop little.
@@ -159,7 +158,7 @@ func (c *children) recall() error {
 }
 
 // told records that the kind has heard of these ends, and frees what those children held.
-func (c *children) told(settled []Ended) {
+func (c *children) told(settled []Ended, forget bool) {
 	for _, ended := range settled {
 		done := c.all[ended.Index]
 		c.underWay--
@@ -172,6 +171,10 @@ func (c *children) told(settled []Ended) {
 		}
 		if done.Past() {
 			c.step.WithinPast ^= done.stamps
+			c.all[done.Index] = nil
+		}
+		if forget {
+			c.results[ended.Index] = nil
 		}
 		c.order.finish(done)
 	}
@@ -183,6 +186,9 @@ func (c *children) allReused() bool {
 
 func (c *children) abort(end ending) {
 	for _, each := range c.all {
+		if each == nil {
+			continue
+		}
 		if each.graph != nil {
 			each.graph.abort(end)
 		}

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"container/heap"
+	"slices"
 
 	"troupe/backend/workflow"
 )
@@ -85,6 +86,6 @@ func (q *queue) Push(item any) {
 
 func (q *queue) Pop() any {
 	last := (*q)[len(*q)-1]
-	*q = (*q)[:len(*q)-1]
+	*q = slices.Delete(*q, len(*q)-1, len(*q))
 	return last
 }

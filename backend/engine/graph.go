@@ -10,6 +10,7 @@ import (
 type graph struct {
 	run    *run
 	ctx    context.Context
+	stop   context.CancelCauseFunc
 	doc    *workflow.Document
 	design *design
 	// path is empty at the top, where parent is nil too.
@@ -23,7 +24,9 @@ type graph struct {
 	lineage     digest
 	reworksLeft *int
 
+	// steps holds those that have begun, until they settle and leave their remains.
 	steps     []*step
+	remains   []remains
 	standings []standing
 	// unsettled counts each node's dependencies that have yet to settle, and open the nodes themselves.
 	unsettled  []int
@@ -31,6 +34,10 @@ type graph struct {
 	rejections []int
 	failure    *workflow.Failure
 	culprit    string
+	// Of the steps that have settled, stamps and reworks are the sums, and anyNew means that one was not reused.
+	stamps  uint64
+	reworks int
+	anyNew  bool
 }
 
 // PathOf is the path of a node's step in the graph at that path.
@@ -43,33 +50,35 @@ func PathOf(graph, id string) string {
 
 func (g *graph) start() {
 	size := len(g.design.Nodes)
-	g.steps, g.standings, g.unsettled, g.open = make([]*step, size), make([]standing, size), make([]int, size), size+1
+	g.steps, g.remains, g.standings = make([]*step, size), make([]remains, size), make([]standing, size)
+	g.unsettled, g.open = make([]int, size), size+1
 	for i, needs := range g.design.Needs {
 		g.unsettled[i] = len(needs)
 	}
 	for i, needs := range g.design.Needs {
 		if len(needs) == 0 {
-			g.consider(i)
+			g.consider(i, false)
 		}
 	}
 	// The one extra lets a graph end even if it has no step, and never before all have been considered.
 	g.closeOne()
 }
 
-func (g *graph) consider(i int) {
-	if g.steps[i] != nil {
+func (g *graph) consider(i int, admitted bool) {
+	if g.steps[i] != nil || g.remains[i].status != "" {
 		return
 	}
 	ruled := rule(g.design.Plan, i, g.standings, g.rejections, g.fired)
 	stored, known := g.run.History.Steps[PathOf(g.path, g.design.Nodes[i].ID)]
-	if ruled.status == workflow.Pending || ruled.status == workflow.Running && !known && g.ctx.Err() != nil {
+	begins := ruled.status == workflow.Running && !known
+	if ruled.status == workflow.Pending || begins && (g.ctx.Err() != nil || !admitted && g.run.crowd.holds(g, i)) {
 		return
 	}
 	s := g.newStep(i, ruled)
 	switch {
 	case known:
 		s.restore(stored)
-	case ruled.status == workflow.Running:
+	case begins:
 		s.begin()
 	default:
 		// It is never called, so nothing fills its title in.
@@ -99,10 +108,18 @@ func (g *graph) settled(s *step) {
 	g.standings[s.index] = stands
 	for _, next := range g.design.Feeds[s.index] {
 		if g.unsettled[next]--; g.unsettled[next] == 0 || stands.blocks() {
-			g.consider(next)
+			g.consider(next, false)
 		}
 	}
 	g.closeOne()
+}
+
+func (g *graph) addCalls(n int) {
+	if g.parent == nil {
+		g.run.calls += n
+	} else {
+		g.parent.addCalls(n)
+	}
 }
 
 func (g *graph) closeOne() {
@@ -116,7 +133,7 @@ func (g *graph) outputOver(edge workflow.Edge) workflow.Value {
 	if !g.standings[edge.From].feeds(edge) {
 		return nil
 	}
-	return g.steps[edge.From].output()
+	return g.remains[edge.From].output
 }
 
 func (g *graph) result() workflow.Value { return g.design.Combine(g.design.Results, g.outputOver) }
@@ -124,7 +141,7 @@ func (g *graph) result() workflow.Value { return g.design.Combine(g.design.Resul
 // abort ends what still waits in a graph whose context has ended. No kind is at work in it by then.
 func (g *graph) abort(end ending) {
 	for _, s := range g.steps {
-		if s != nil && !s.Status.Settled() {
+		if s != nil {
 			s.abort(end)
 		}
 	}

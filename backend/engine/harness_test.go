@@ -40,10 +40,10 @@ func (j *journal) history() engine.History {
 		for _, record := range changes.Steps {
 			history.Steps[record.Path] = record
 		}
+		for _, child := range changes.Added {
+			history.Children[child.Parent] = append(history.Children[child.Parent], child)
+		}
 		for _, child := range changes.Children {
-			if child.Added {
-				history.Children[child.Parent] = append(history.Children[child.Parent], child)
-			}
 			history.Children[child.Parent][child.Index].Status = child.Status
 		}
 	}

@@ -16,9 +16,10 @@ type Journal interface {
 
 // Changes is what one turn of the coordinator did.
 type Changes struct {
-	Steps    []Record
-	Children []ChildRecord
-	Asked    []Asked
+	Steps []Record
+	// Added lists new children, and Children those whose Status has changed.
+	Added, Children []ChildRecord
+	Asked           []Asked
 	// Closed lists the questions that were answered or are no longer asked.
 	Closed []string
 }
@@ -64,14 +65,12 @@ type Memory struct {
 
 // ChildRecord is a child as stored. It counts as ended only once its step's kind has been told.
 type ChildRecord struct {
-	Child
+	*Child
 	Parent string
 	Index  int
 	Status workflow.Status
 	// Stamp sums up the stamps of its step when the child was added.
 	Stamp uint64
-	// Added is set the first time that the child is written. Afterwards only its Status changes.
-	Added bool
 }
 
 // Past reports whether the child is a round that has succeeded and that no other can name.

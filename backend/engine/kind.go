@@ -82,6 +82,8 @@ type Outcome struct {
 	// Halt starts no further child. Those under way finish: give no Output before they have.
 	// An Err cuts them off.
 	Halt bool
+	// Forget drops the results of the children in Settled, which Results will then lack.
+	Forget bool
 	// Again has the kind called once more as soon as the children have started.
 	Again bool
 }
@@ -143,7 +145,11 @@ func (s *Step) TakeRework() (granted bool) {
 
 // Supersede cancels a child. One under way is reported as ended once its work has stopped.
 func (s *Step) Supersede(child int) {
-	s.step.graph.run.inTurn(func() { s.step.children.all[child].supersede() })
+	s.step.graph.run.inTurn(func() {
+		if found := s.step.children.all[child]; found != nil {
+			found.supersede()
+		}
+	})
 }
 
 // WhenIdle calls release, which must not block, once nothing is at work in or beneath the step at a path: this one, or one around it.

@@ -61,6 +61,7 @@ type run struct {
 	// parents holds the unsettled steps that have children, by path.
 	parents map[string]*step
 	clock   clock
+	crowd   crowd
 	// calls counts the kinds at work, and queued holds those to set to work when this turn ends.
 	calls   int
 	queued  []func()
@@ -90,6 +91,10 @@ func Run(ctx context.Context, job Job) Result {
 		select {
 		case turn := <-r.turns:
 			turn()
+		case <-r.crowd.stalled:
+			if r.crowd.stalled = nil; len(r.turns) == 0 {
+				r.crowd.grown += moreRoom
+			}
 		case path := <-r.Wakes:
 			if s := r.parents[path]; s != nil {
 				s.children.woken = true
@@ -147,12 +152,13 @@ func endOf(ctx context.Context) ending {
 
 // endTurn persists, then acts.
 func (r *run) endTurn() {
+	r.crowd.admit()
 	for _, s := range r.changed {
 		s.changed = false
 		s.Worked = s.clock.worked()
 		r.changes.Steps = append(r.changes.Steps, s.Record)
 	}
-	if len(r.changes.Steps)+len(r.changes.Children)+len(r.changes.Closed) > 0 {
+	if len(r.changes.Steps)+len(r.changes.Added)+len(r.changes.Children)+len(r.changes.Closed) > 0 {
 		r.Journal.Write(r.changes)
 	}
 	for _, call := range r.queued {
@@ -162,6 +168,8 @@ func (r *run) endTurn() {
 			go r.serve(call)
 		}
 	}
+	clear(r.changed)
+	clear(r.queued)
 	r.changed, r.queued, r.changes = r.changed[:0], r.queued[:0], Changes{}
 }
 

@@ -51,10 +51,7 @@ func (s Scope) Calls() (calls []Call) {
 func (s Scope) Ancestor(id string) (workflow.Step, error) {
 	for at := range s.outward() {
 		if i, ok := at.graph.design.Index(id); ok && at.follows(i) {
-			found := at.graph.steps[i]
-			record := found.Step
-			record.Output = found.output()
-			return record, nil
+			return at.graph.entry(i), nil
 		}
 	}
 	return workflow.Step{}, fmt.Errorf("%s is not among the nodes that %s depends on", id, s.step.node.ID)

@@ -32,10 +32,10 @@ type step struct {
 
 	input   workflow.Value
 	sources []workflow.Member
-	// lineage digests the outputs of all its ancestors, and legacy those with its own.
-	lineage, legacy digest
-	earlier         *Earlier
-	children        *children
+	// lineage digests the outputs of all its ancestors.
+	lineage  digest
+	earlier  *Earlier
+	children *children
 }
 
 func (g *graph) newStep(index int, ruled ruling) *step {
@@ -43,9 +43,7 @@ func (g *graph) newStep(index int, ruled ruling) *step {
 	s := &step{graph: g, index: index, node: node, cause: ruled.cause, lineage: g.lineage}
 	s.Path, s.Kind, s.Why = PathOf(g.path, node.ID), node.Kind, ruled.why
 	for _, edge := range g.design.Needs[index] {
-		if from := g.steps[edge.From]; from != nil {
-			s.lineage = s.lineage.and(from.legacy[:])
-		}
+		s.lineage = s.lineage.and(g.remains[edge.From].legacy[:])
 	}
 	g.steps[index] = s
 	return s
@@ -135,11 +133,7 @@ func (s *step) addCalls(n int) {
 			s.show(workflow.Waiting)
 		}
 	}
-	if s.graph.parent == nil {
-		s.graph.run.calls += n
-	} else {
-		s.graph.parent.addCalls(n)
-	}
+	s.graph.addCalls(n)
 }
 
 func (s *step) show(status workflow.Status) {
@@ -195,7 +189,6 @@ func (s *step) abort(end ending) {
 
 func (s *step) settle(status workflow.Status, failure *workflow.Failure) {
 	s.Status, s.Error, s.Phase = status, failure, ""
-	s.input, s.sources = nil, nil
 	delete(s.graph.run.parents, s.Path)
 	if !s.StartedAt.IsZero() {
 		s.EndedAt = time.Now()
@@ -213,18 +206,11 @@ func (s *step) settle(status workflow.Status, failure *workflow.Failure) {
 }
 
 func (s *step) announce() {
-	s.legacy = s.lineage.and(fmt.Appendf(nil, "%s.%s.%d", s.Status, s.Port, s.Stamp^s.Within), s.Output)
+	s.graph.retire(s, s.lineage.and(fmt.Appendf(nil, "%s.%s.%d", s.Status, s.Port, s.Stamp^s.Within), s.Output))
 	s.graph.settled(s)
 }
 
 // tolerated is false for a spent budget even with onError: the run would succeed with its work undone.
 func (s *step) tolerated() bool {
 	return s.node.OnError == "continue" && s.Error.Kind != workflow.BudgetFailure
-}
-
-func (s *step) output() workflow.Value {
-	if s.Output == nil {
-		return workflow.Null
-	}
-	return s.Output
 }

@@ -19,6 +19,7 @@ func (s *step) call(fresh bool) {
 		given.Settled, given.Results = s.children.news()
 	}
 	s.calling = true
+	run.crowd.atWork++
 	s.addCalls(1)
 	run.queued = append(run.queued, func() {
 		outcome := s.work(given)
@@ -53,6 +54,7 @@ func (s *step) acted(given *Step) {
 
 func (s *step) returned(given *Step, outcome Outcome) {
 	s.calling = false
+	s.graph.run.crowd.returned()
 	// Work that finished as the run was interrupted is worth keeping. Any other late outcome is dropped, with
 	// its State, so a kind that is carried on hears its news again. addCalls ends the step once nothing beneath it is at work.
 	if end := endOf(s.ctx); end.status == "" || end.status == workflow.Interrupted && outcome.Output != nil {
@@ -68,7 +70,7 @@ func (s *step) returned(given *Step, outcome Outcome) {
 
 func (s *step) follow(given *Step, outcome Outcome) {
 	if s.children != nil {
-		s.children.told(given.Settled)
+		s.children.told(given.Settled, outcome.Forget)
 	}
 	question, asks := errors.AsType[*workflow.Question](outcome.Err)
 	switch {

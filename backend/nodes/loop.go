@@ -123,8 +123,9 @@ func (w *work) startLoop(ctx context.Context) (outcome engine.Outcome, err error
 	if err != nil || len(items) == 0 {
 		return gives(workflow.ArrayOf(nil), err)
 	}
+	outcome.Children = make([]engine.Child, len(items))
 	for i, item := range items {
-		outcome.Children = append(outcome.Children, roundOf(i, item))
+		outcome.Children[i] = roundOf(i, item)
 	}
 	if err := w.order(ctx, items, outcome.Children); err != nil {
 		return fails(err)

@@ -50,7 +50,7 @@ func runWhile(ctx context.Context, w *work) (engine.Outcome, error) {
 	case again && w.Children >= most:
 		return fails(fmt.Errorf("the condition still holds after %d rounds; raise maxRounds, or see why the value never ends the loop", most))
 	case again:
-		return engine.Outcome{Children: []engine.Child{roundOf(w.Children, current)}}, nil
+		return engine.Outcome{Children: []engine.Child{roundOf(w.Children, current)}, Forget: !keys.Collect}, nil
 	case !keys.Collect:
 		return gives(current, nil)
 	case w.Children == 0:

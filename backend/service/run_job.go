@@ -78,7 +78,7 @@ func (c *core) earlierSteps(line []store.Run) (map[string][]*engine.Earlier, map
 			if holdsWork && !known && !closed[path] {
 				earlier := &engine.Earlier{Record: step, Run: run.ID}
 				for _, child := range history.Children[path] {
-					earlier.Children = append(earlier.Children, child.Child)
+					earlier.Children = append(earlier.Children, *child.Child)
 				}
 				steps[path] = append(steps[path], earlier)
 			}

@@ -3,13 +3,11 @@ package service
 import (
 	"cmp"
 	"errors"
+	"iter"
 	"slices"
-	"strconv"
 	"sync"
 
-	"troupe/backend/engine"
 	"troupe/backend/gate"
-	"troupe/backend/nodes"
 	"troupe/backend/store"
 	"troupe/backend/workflow"
 )
@@ -20,46 +18,62 @@ func (r *Runs) Report(id string) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
-	detail, detailErr := r.detail(run)
-	own, called, skeletonsErr := r.db.Skeletons(run)
-	stored, stepsErr := r.db.StepsByPath(run)
-	if err := errors.Join(detailErr, skeletonsErr, stepsErr); err != nil {
+	detail, err := r.detail(run)
+	report, outputs := Report{detail, []workflow.Step{}}, map[string]workflow.Value{}
+	err = errors.Join(err, r.db.AtOneMoment(func(db *store.Store) error {
+		for step, err := range stepsInOrder(db, run) {
+			// Many steps pass one large value on; they share it in memory as they do on disk.
+			if err == nil && outputs[step.OutputKey] == nil {
+				outputs[step.OutputKey], err = db.OutputOf(run, step)
+			}
+			if err != nil {
+				return err
+			}
+			step.Output = outputs[step.OutputKey]
+			report.Steps = append(report.Steps, step.Step)
+		}
+		return nil
+	}))
+	if err != nil {
 		return Report{}, err
 	}
-	begun := map[string]bool{"": true}
-	for path := range stored {
-		graph, _ := workflow.SplitPath(path)
-		begun[graph] = true
+	now := r.presentOf(run)
+	for i, step := range report.Steps {
+		report.Steps[i] = r.entryOf(run, step, now)
 	}
-	report, now := Report{detail, make([]workflow.Step, 0, len(stored))}, r.presentOf(run)
-	var list func(graphPath string, graph []store.Skeleton)
-	list = func(graphPath string, graph []store.Skeleton) {
-		for i := 0; i < len(graph) && begun[graphPath]; i++ {
-			node := &graph[i]
-			path := engine.PathOf(graphPath, node.ID)
-			switch step := stored[path]; {
-			case node.Kind == "note":
-			case step == nil:
-				report.Steps = append(report.Steps, pending(path, node.Kind))
-			default:
-				report.Steps = append(report.Steps, r.entryOf(run, step, now))
-				if node.Kind == "team" {
-					for _, attempt := range nodes.BoardOf(step.State).Attempts {
-						if task := stored[attempt.Path(path)]; task != nil {
-							list(path+attempt.Suffix(), []store.Skeleton{{ID: task.Node, Kind: task.Kind}})
-						}
-					}
-					continue
-				}
-				list(path, called[node.Workflow])
-				for round := range step.Children {
-					list(path+"["+strconv.Itoa(round)+"]", node.Body)
+	return report, nil
+}
+
+// ReportInParts is Report for a caller that keeps little of it. Steps get their outputs only if asked.
+func (s *Services) ReportInParts(id string, withOutputs bool) (RunDetail, iter.Seq2[workflow.Step, error], error) {
+	run, err := s.findRun(id)
+	if err != nil {
+		return RunDetail{}, nil, err
+	}
+	// The steps of a run that goes on agree with each other only if they are read together.
+	if run.Status == workflow.Running {
+		report, err := s.Runs.Report(id)
+		return report.RunDetail, func(yield func(workflow.Step, error) bool) {
+			for i := 0; i < len(report.Steps) && yield(report.Steps[i], nil); i++ {
+				continue
+			}
+		}, err
+	}
+	detail, err := s.detail(run)
+	return detail, func(yield func(workflow.Step, error) bool) {
+		now := s.presentOf(run)
+		for stored, err := range stepsInOrder(s.db, run) {
+			var step workflow.Step
+			if err == nil {
+				if step = s.entryOf(run, stored.Step, now); withOutputs {
+					step.Output, err = s.db.OutputOf(run, stored)
 				}
 			}
+			if !yield(step, err) {
+				return
+			}
 		}
-	}
-	list("", own)
-	return report, nil
+	}, err
 }
 
 func pending(path, kind string) workflow.Step {
@@ -67,8 +81,7 @@ func pending(path, kind string) workflow.Step {
 }
 
 // entryOf is a stored step as a report has it.
-func (c *core) entryOf(run *store.Run, stored *store.Step, now present) workflow.Step {
-	step := stored.Step
+func (c *core) entryOf(run *store.Run, step workflow.Step, now present) workflow.Step {
 	step.Rounds = orEmpty(step.Rounds)
 	if step.Status != workflow.Running {
 		step.Phase = ""
@@ -128,7 +141,7 @@ func (r *Runs) Assurances(id string) ([]StepAssurance, error) {
 	steps, err := r.db.StepsOf(run, workflow.Succeeded, "agent", "team")
 	now := r.presentOf(run)
 	return listOf(steps, func(step store.Step) StepAssurance {
-		entry := r.entryOf(run, &step, now)
+		entry := r.entryOf(run, step.Step, now)
 		return StepAssurance{step.Path, entry.Assurance, entry.CheckedBy}
 	}), err
 }

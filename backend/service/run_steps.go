@@ -21,12 +21,14 @@ func (r *Runs) Cards(id, graph string, since int) (Cards, error) {
 		return Cards{}, err
 	}
 	r.follow(run)
-	steps, err := r.db.StepsIn(run, graph, since)
-	cards := Cards{Cards: listOf(steps, cardOf), Version: since}
-	for _, step := range steps {
-		cards.Version = max(cards.Version, step.Version)
+	cards := Cards{Cards: []Card{}, Version: since}
+	err = r.db.EachStepIn(run, graph, since, func(step *store.Step) {
+		cards.Cards, cards.Version = append(cards.Cards, cardOf(*step)), max(cards.Version, step.Version)
+	})
+	if err != nil {
+		return Cards{}, err
 	}
-	return cards, err
+	return cards, nil
 }
 
 // FirstCards gives a page of a run's top steps, to show while Cards reads thousands.
@@ -93,7 +95,7 @@ func (r *Runs) Step(id, path string) (StepDetail, error) {
 	} else if err != nil {
 		return StepDetail{}, err
 	}
-	detail := StepDetail{Step: r.entryOf(run, stored, r.presentOf(run))}
+	detail := StepDetail{Step: r.entryOf(run, stored.Step, r.presentOf(run))}
 	undone, err := r.db.Undone(run)
 	if detail.Undone = slices.Contains(undone, path); err == nil && !stored.StartedAt.IsZero() && !at.task {
 		detail.Input, err = r.inputOf(run, at.graph, path)

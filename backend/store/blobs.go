@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"troupe/backend/wholefile"
@@ -21,6 +22,7 @@ const (
 	blobMark     = "@"
 	blobNameSize = 2 * sha256.Size
 	previewBytes = 400
+	hugeBytes    = 8 << 20
 )
 
 // RunFolder holds a run's private files.
@@ -78,7 +80,11 @@ func (s *Store) unpack(run, column string) (workflow.Value, error) {
 	if !isBlob {
 		return workflow.Value(column), nil
 	}
-	value, err := os.ReadFile(filepath.Join(s.RunFolder(run), "values", name[:blobNameSize]))
+	path := filepath.Join(s.RunFolder(run), "values", name[:blobNameSize])
+	if info, err := os.Stat(path); err == nil && info.Size() > hugeBytes {
+		runtime.GC() // So that it takes the place of the last such value, and not a place beside it.
+	}
+	value, err := os.ReadFile(path)
 	if err != nil {
 		return nil, fmt.Errorf("a value of run %s is missing from the data folder: %w", run, err)
 	}

@@ -16,7 +16,7 @@ func TestTheStepsOfPastRoundsAreReadOnlyWhenAskedFor(t *testing.T) {
 	s, run := newRun(t)
 	var changes engine.Changes
 	child := func(parent string, index int, spec engine.Child, status workflow.Status) {
-		changes.Children = append(changes.Children, engine.ChildRecord{Child: spec, Parent: parent, Index: index, Status: status, Added: true})
+		changes.Added = append(changes.Added, engine.ChildRecord{Child: &spec, Parent: parent, Index: index, Status: status})
 	}
 	child("each", 0, engine.Child{Suffix: "[0]"}, workflow.Succeeded)
 	child("each[0]/call", 0, engine.Child{Workflow: "Other"}, workflow.Succeeded)

@@ -53,7 +53,7 @@ func (j *Journal) add(change func(*batch)) {
 	j.mutex.Lock()
 	if j.pending == nil {
 		commit := sync.OnceValue(j.commitPending)
-		j.pending, j.commitLatest = &batch{due: time.AfterFunc(commitDelay, func() { _ = commit() })}, commit
+		j.pending, j.commitLatest = newBatch(time.AfterFunc(commitDelay, func() { _ = commit() })), commit
 	}
 	change(j.pending)
 	full := j.pending.size() > mostPending

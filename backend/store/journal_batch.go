@@ -1,6 +1,7 @@
 package store
 
 import (
+	"slices"
 	"time"
 
 	"troupe/backend/agent"
@@ -34,13 +35,21 @@ type child struct {
 type batch struct {
 	due *time.Timer
 	// worked, if set, goes with the commit, so that a crash does not give a run its time back.
-	worked   time.Duration
-	steps    latest[string, engine.Record]
-	children latest[childKey, engine.ChildRecord]
-	asked    []engine.Asked
-	closed   []string
-	entries  []seatedEntry
-	calls    []call
+	worked time.Duration
+	steps  []engine.Record
+	// stepAt finds each in steps, by its path.
+	stepAt map[string]int
+	added  []engine.ChildRecord
+	// moved holds the latest status of each child that has changed.
+	moved   map[childKey]workflow.Status
+	asked   []engine.Asked
+	closed  []string
+	entries []seatedEntry
+	calls   []call
+}
+
+func newBatch(due *time.Timer) *batch {
+	return &batch{due: due, stepAt: map[string]int{}, moved: map[childKey]workflow.Status{}}
 }
 
 type childKey struct {
@@ -53,34 +62,24 @@ type seatedEntry struct {
 	agent.Entry
 }
 
-// latest keeps the last value for each key, in the order that the keys came.
-type latest[K comparable, V any] struct {
-	values []V
-	at     map[K]int
-}
-
-func (l *latest[K, V]) slot(key K) *V {
-	i, known := l.at[key]
-	if !known {
-		if l.at == nil {
-			l.at = map[K]int{}
-		}
-		i = len(l.values)
-		l.at[key], l.values = i, append(l.values, *new(V))
-	}
-	return &l.values[i]
-}
-
 func (b *batch) take(changes engine.Changes) {
 	for _, record := range changes.Steps {
-		*b.steps.slot(record.Path) = record
+		if at, known := b.stepAt[record.Path]; known {
+			b.steps[at] = record
+		} else {
+			b.stepAt[record.Path], b.steps = len(b.steps), append(b.steps, record)
+		}
+	}
+	// A long loop's rounds come all at once, and are not worth copying.
+	if b.added == nil {
+		b.added = slices.Clip(changes.Added)
+	} else {
+		b.added = append(b.added, changes.Added...)
 	}
 	for _, record := range changes.Children {
-		slot := b.children.slot(childKey{record.Parent, record.Index})
-		record.Added = record.Added || slot.Added
-		*slot = record
+		b.moved[childKey{record.Parent, record.Index}] = record.Status
 	}
 	b.asked, b.closed = append(b.asked, changes.Asked...), append(b.closed, changes.Closed...)
 }
 
-func (b *batch) size() int { return len(b.steps.values) + len(b.children.values) + len(b.entries) }
+func (b *batch) size() int { return len(b.steps) + len(b.added) + len(b.moved) + len(b.entries) }

@@ -1,7 +1,10 @@
 package store
 
 import (
+	"cmp"
 	"errors"
+	"iter"
+	"slices"
 	"time"
 
 	"gorm.io/gorm"
@@ -13,7 +16,7 @@ import (
 func (s *Store) commit(run *Run, b *batch) error {
 	// Large values are written out before the transaction, so that other processes do not wait for them.
 	pack := &packer{store: s, run: run}
-	steps, children := rowsOf(b.steps.values, pack.step), rowsOf(b.children.values, pack.child)
+	steps, children := rowsOf(b.steps, pack.step), pack.children(b)
 	entries, calls, questions := rowsOf(b.entries, pack.entry), rowsOf(b.calls, callRow), rowsOf(b.asked, pack.question)
 	if pack.err != nil {
 		return pack.err
@@ -27,11 +30,14 @@ func (s *Store) commit(run *Run, b *batch) error {
 			row[0] = version
 		}
 		for statement, rows := range map[string][][]any{
-			intoSteps: steps, intoChildren: children, intoEntries: entries, intoCalls: calls, intoQuestions: questions, intoLedger: ledgerRows(run, b.calls),
+			intoSteps: steps, intoEntries: entries, intoCalls: calls, intoQuestions: questions, intoLedger: ledgerRows(run, b.calls),
 		} {
-			if _, err := s.insert(tx, statement, rows...); err != nil {
+			if _, err := s.insert(tx, statement, slices.Values(rows)); err != nil {
 				return err
 			}
+		}
+		if _, err := s.insert(tx, intoChildren, children); err != nil {
+			return err
 		}
 		return b.finish(tx, run, version)
 	})
@@ -39,12 +45,12 @@ func (s *Store) commit(run *Run, b *batch) error {
 
 // finish shows new costs on their steps, and brings the inbox up to date.
 func (b *batch) finish(tx *gorm.DB, run *Run, version int) error {
-	failures := []error{noteFirstVerdicts(tx, run, b.steps.values)}
+	failures := []error{noteFirstVerdicts(tx, run, b.steps)}
 	if b.worked > 0 {
 		failures = append(failures, tx.Exec("UPDATE runs SET worked = ? WHERE number = ?", b.worked, run.Number).Error)
 	}
 	for _, spent := range b.calls {
-		if _, written := b.steps.at[engine.PathOf(spent.Graph, spent.Node)]; !written {
+		if _, written := b.stepAt[engine.PathOf(spent.Graph, spent.Node)]; !written {
 			failures = append(failures, tx.Exec("UPDATE steps SET version = ? WHERE run = ? AND graph = ? AND node = ?", version, run.Number, spent.Graph, spent.Node).Error)
 		}
 	}
@@ -65,7 +71,7 @@ func (b *batch) finish(tx *gorm.DB, run *Run, version int) error {
 
 // nextVersion announces a change to a run, and gives its number.
 func (s *Store) nextVersion(tx *gorm.DB, run *Run) (int, error) {
-	added, err := s.insert(tx, intoChanges, []any{RunTopic(run.ID)})
+	added, err := s.insert(tx, intoChanges, slices.Values([][]any{{RunTopic(run.ID)}}))
 	if err != nil {
 		return 0, err
 	}
@@ -121,12 +127,27 @@ type storedRecord struct {
 	Overridden bool              `json:"overridden,omitzero"`
 }
 
-func (p *packer) child(record engine.ChildRecord) []any {
-	var spec, item string
-	if record.Added {
-		spec, item = string(workflow.ValueOf(record.Child)), p.column(record.Item)
+// children makes each row only when it is asked for, since one batch may add all the rounds of a loop.
+func (p *packer) children(b *batch) iter.Seq[[]any] {
+	items := make([]string, len(b.added))
+	for i, added := range b.added {
+		items[i] = p.column(added.Item)
 	}
-	return []any{p.run.Number, record.Parent, record.Index, string(record.Status), int64(record.Stamp), spec, item}
+	return func(yield func([]any) bool) {
+		for i, added := range b.added {
+			key := childKey{added.Parent, added.Index}
+			status := cmp.Or(b.moved[key], added.Status)
+			delete(b.moved, key)
+			if !yield([]any{p.run.Number, added.Parent, added.Index, string(status), int64(added.Stamp), string(workflow.ValueOf(added.Child)), items[i]}) {
+				return
+			}
+		}
+		for key, status := range b.moved {
+			if !yield([]any{p.run.Number, key.parent, key.index, string(status), 0, "", ""}) {
+				return
+			}
+		}
+	}
 }
 
 func (p *packer) entry(seated seatedEntry) []any {

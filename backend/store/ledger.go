@@ -77,7 +77,7 @@ func eachRow(query *gorm.DB, read func(*sql.Rows) error) error {
 func (s *Store) NoteSpending(role, model string, usage workflow.Usage, costUSD *float64) error {
 	spent := call{At: time.Now().Unix(), Role: role, Model: model, Usage: usage, CostUSD: costUSD}
 	return s.write(func(tx *gorm.DB) error {
-		_, err := s.insert(tx, intoLedger, ledgerRows(&Run{}, []call{spent})...)
+		_, err := s.insert(tx, intoLedger, slices.Values(ledgerRows(&Run{}, []call{spent})))
 		return err
 	})
 }

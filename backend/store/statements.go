@@ -2,6 +2,7 @@ package store
 
 import (
 	"database/sql"
+	"iter"
 
 	"gorm.io/gorm"
 )
@@ -40,12 +41,12 @@ func (s *Store) compile() error {
 }
 
 // insert runs a compiled statement for each row, and gives the last one's result.
-func (s *Store) insert(tx *gorm.DB, statement string, rows ...[]any) (result sql.Result, err error) {
-	if len(rows) == 0 {
-		return nil, nil
-	}
-	compiled := tx.Statement.ConnPool.(*sql.Tx).Stmt(s.compiled[statement])
-	for _, row := range rows {
+func (s *Store) insert(tx *gorm.DB, statement string, rows iter.Seq[[]any]) (result sql.Result, err error) {
+	var compiled *sql.Stmt
+	for row := range rows {
+		if compiled == nil {
+			compiled = tx.Statement.ConnPool.(*sql.Tx).Stmt(s.compiled[statement])
+		}
 		if result, err = compiled.Exec(row...); err != nil {
 			break
 		}

@@ -3,7 +3,6 @@ package store
 import (
 	"database/sql"
 	"encoding/json"
-	"errors"
 	"slices"
 
 	"gorm.io/gorm"
@@ -28,14 +27,38 @@ func (s *Store) Steps(run *Run) ([]Step, error) {
 	return s.steps(run, s.reader, true)
 }
 
-// StepsByPath is Steps in half the memory.
-func (s *Store) StepsByPath(run *Run) (map[string]*Step, error) {
-	found, err := s.readSteps(run, s.reader, true)
-	byPath := make(map[string]*Step, len(found))
-	for _, each := range found {
-		byPath[each.Path] = each
+// StepsAt finds the steps at these paths, without their outputs or previews.
+func (s *Store) StepsAt(run *Run, paths []string) (map[string]*Step, error) {
+	keys := make([][2]string, len(paths))
+	for i, path := range paths {
+		keys[i][0], keys[i][1] = workflow.SplitPath(path)
 	}
-	return byPath, err
+	found := make(map[string]*Step, len(paths))
+	query := s.reader.Where("(graph, node) IN (SELECT value ->> 0, value ->> 1 FROM json_each(?))", string(workflow.ValueOf(keys)))
+	return found, s.eachStep(run, query, func(each *Step) error {
+		found[each.Path] = each
+		return nil
+	})
+}
+
+// OutputOf reads the output of a step that was listed without it.
+func (s *Store) OutputOf(run *Run, step *Step) (workflow.Value, error) {
+	return s.unpack(run.ID, step.OutputKey)
+}
+
+// EachGraph names those of a run's graphs that hold a step.
+func (s *Store) EachGraph(run *Run, take func(graph string)) error {
+	return eachRow(s.reader.Model(&step{}).Distinct("graph").Where("run = ?", run.Number), func(rows *sql.Rows) error {
+		var graph string
+		err := rows.Scan(&graph)
+		take(graph)
+		return err
+	})
+}
+
+// TeamSteps lists the steps of a run's teams, without their outputs.
+func (s *Store) TeamSteps(run *Run) ([]Step, error) {
+	return s.steps(run, s.reader.Where("kind = 'team'"), false)
 }
 
 // EveryGraph stands for all of a run's graphs.
@@ -43,11 +66,24 @@ const EveryGraph = "*"
 
 // StepsIn lists the steps of one graph that changed after a version, without their outputs.
 func (s *Store) StepsIn(run *Run, graph string, since int) ([]Step, error) {
+	return s.steps(run, s.changedIn(graph, since), false)
+}
+
+// EachStepIn is StepsIn for a caller that keeps little of each. take must not use the Store.
+func (s *Store) EachStepIn(run *Run, graph string, since int, take func(*Step)) error {
+	return s.eachStep(run, s.changedIn(graph, since), func(each *Step) error {
+		each.Preview = preview(each.OutputKey)
+		take(each)
+		return nil
+	})
+}
+
+func (s *Store) changedIn(graph string, since int) *gorm.DB {
 	query := s.reader.Where("version > ?", since)
 	if graph != EveryGraph {
 		query = query.Where("graph = ?", graph)
 	}
-	return s.steps(run, query, false)
+	return query
 }
 
 // StepsOf lists the steps in one status, of these kinds or with none named of any, without their outputs.
@@ -103,34 +139,42 @@ func (s *Store) steps(run *Run, query *gorm.DB, withOutputs bool) (steps []Step,
 
 // readSteps gives pointers: a step is large, and a list of them would be copied often as it grew.
 func (s *Store) readSteps(run *Run, query *gorm.DB, withOutputs bool) (found []*Step, err error) {
-	query = query.Model(&step{}).Where("run = ?", run.Number).Session(&gorm.Session{})
 	// Many steps pass one large value on; they share it in memory as they do on disk.
 	outputs := map[string]workflow.Value{}
-	err = eachRow(query.Select("graph, node, kind, version, status, record, output"), func(rows *sql.Rows) (err error) {
-		each := &Step{}
-		found = append(found, each)
-		var graph, record string
-		if err := rows.Scan(&graph, &each.Node, &each.Kind, &each.Version, (*string)(&each.Status), &record, &each.OutputKey); err != nil {
-			return err
-		}
-		each.Path, each.Output = engine.PathOf(graph, each.Node), outputs[each.OutputKey]
-		if !withOutputs {
+	err = s.eachStep(run, query, func(each *Step) (err error) {
+		if found = append(found, each); !withOutputs {
 			each.Preview = preview(each.OutputKey)
-		} else if each.Output == nil {
-			each.Output, err = s.unpack(run.ID, each.OutputKey)
+		} else if each.Output = outputs[each.OutputKey]; each.Output == nil {
+			each.Output, err = s.OutputOf(run, each)
 			outputs[each.OutputKey] = each.Output
 		}
-		return errors.Join(err, s.unpackInto(run.ID, record, &each.Record))
+		return err
 	})
-	if err != nil || len(found) == 0 {
-		return nil, err
-	}
-	spent, err := stepTotals(s.reader.Where("run = ? AND (graph, node) IN (?)", run.Number, query.Select("graph, node")))
-	for _, each := range found {
-		total := spent[each.Path]
-		each.Usage, each.CostUSD = total.Usage, total.CostUSD()
-	}
 	return found, err
+}
+
+// eachStep reads steps and what they spent in one statement, so that the two agree while the run goes on.
+func (s *Store) eachStep(run *Run, query *gorm.DB, take func(*Step) error) error {
+	query = query.Model(&step{}).Where("run = ?", run.Number).Session(&gorm.Session{})
+	const joined = `SELECT graph, node, kind, version, status, record, step.output, ifnull(input, 0), ifnull(cache_read, 0),
+		ifnull(cache_write, 0), ifnull(spent.output, 0), ifnull(calls, 0), ifnull(known_usd, 0.0), ifnull(unpriced, 0)
+		FROM (?) step LEFT JOIN (?) spent USING (graph, node)`
+	calls := s.reader.Table("calls").Where("run = ? AND (graph, node) IN (?)", run.Number, query.Select("graph, node"))
+	return eachRow(s.reader.Raw(joined, query.Select("*"), summed(calls, "graph, node")), func(rows *sql.Rows) error {
+		var each Step
+		var graph, record string
+		var spent Total
+		used := &spent.Usage
+		if err := rows.Scan(&graph, &each.Node, &each.Kind, &each.Version, (*string)(&each.Status), &record, &each.OutputKey,
+			&used.Input, &used.CacheRead, &used.CacheWrite, &used.Output, &used.Calls, &spent.KnownUSD, &spent.Unpriced); err != nil {
+			return err
+		}
+		if err := s.unpackInto(run.ID, record, &each.Record); err != nil {
+			return err
+		}
+		each.Path, each.Usage, each.CostUSD = engine.PathOf(graph, each.Node), spent.Usage, spent.CostUSD()
+		return take(&each)
+	})
 }
 
 // Child is a stored child.

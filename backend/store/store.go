@@ -114,6 +114,11 @@ func (s *Store) Atomically(change func(*Store) error) error {
 	return s.write(func(tx *gorm.DB) error { return change(s.within(tx)) })
 }
 
+// AtOneMoment gives read a Store in which nothing changes. It must use no other, and not linger: the log cannot be folded in meanwhile.
+func (s *Store) AtOneMoment(read func(*Store) error) error {
+	return s.reader.Transaction(func(tx *gorm.DB) error { return read(s.within(tx)) }, &sql.TxOptions{ReadOnly: true})
+}
+
 func (s *Store) within(tx *gorm.DB) *Store {
 	return &Store{folder: s.folder, reader: tx, writer: tx, compiled: s.compiled, committed: s.committed}
 }

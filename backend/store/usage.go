@@ -46,10 +46,14 @@ func totals(query *gorm.DB, groups string) ([]Total, error) {
 }
 
 func sumCalls(query *gorm.DB, groups string) (all []Total, err error) {
+	err = summed(query, groups).Find(&all).Error
+	return all, err
+}
+
+func summed(query *gorm.DB, groups string) *gorm.DB {
 	const sums = `, sum(input) input, sum(cache_read) cache_read, sum(cache_write) cache_write, sum(output) output,
 		sum(calls) calls, total(cost_usd) known_usd, sum(cost_usd IS NULL) unpriced`
-	err = query.Select(groups + sums).Group(groups).Find(&all).Error
-	return all, err
+	return query.Select(groups + sums).Group(groups)
 }
 
 // RunTotals gives each of these runs' totals, by its Number.
@@ -69,13 +73,4 @@ func (s *Store) RunTotals(runs ...Run) (map[int]Total, error) {
 // RoleTotals breaks a run's total down by role and model.
 func (s *Store) RoleTotals(run *Run) ([]Total, error) {
 	return totals(s.reader.Where("run = ?", run.Number), "role, model")
-}
-
-func stepTotals(query *gorm.DB) (map[string]Total, error) {
-	all, err := totals(query, "graph, node")
-	byPath := make(map[string]Total, len(all))
-	for _, total := range all {
-		byPath[engine.PathOf(total.Graph, total.Node)] = total
-	}
-	return byPath, err
 }
