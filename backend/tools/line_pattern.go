@@ -8,7 +8,7 @@ import (
 	"regexp"
 	"regexp/syntax"
 	"slices"
-	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -23,7 +23,7 @@ type linePattern struct {
 	*regexp.Regexp
 	// Every match holds one of these. Looking for them is many times faster than the expression.
 	clues [][]byte
-	// folds is set if case is ignored anywhere. The clues are then in lower case, and so must the text be.
+	// folds is set if case is ignored anywhere. The clues are then in capitals, and so must the text be.
 	folds bool
 }
 
@@ -51,19 +51,30 @@ func (p *linePattern) asSought(text []byte) []byte {
 	if !p.folds {
 		return text
 	}
-	// The long s is the one letter that folds to ASCII without being lowered to it.
-	if text = bytes.ToLower(text); bytes.ContainsRune(text, 'ſ') {
-		return bytes.ReplaceAll(text, []byte("ſ"), []byte("s"))
+	const kelvin = '\u212A' // It folds to K, and is a capital already.
+	if text = bytes.ToUpper(text); bytes.ContainsRune(text, kelvin) {
+		return bytes.ReplaceAll(text, []byte(string(kelvin)), []byte("K"))
 	}
 	return text
+}
+
+// hasTwoCapitals is true of a few letters, such as å, whose cases asSought does not make the same.
+func hasTwoCapitals(letter rune) bool {
+	for other := unicode.SimpleFold(letter); other != letter && letter >= utf8.RuneSelf; other = unicode.SimpleFold(other) {
+		if unicode.ToUpper(other) != unicode.ToUpper(letter) {
+			return true
+		}
+	}
+	return false
 }
 
 // cluesOf gives nothing where a match need hold no particular text.
 func cluesOf(tree *syntax.Regexp) (clues [][]byte) {
 	switch tree.Op {
 	case syntax.OpLiteral:
-		if text := string(tree.Rune); !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) {
-			return [][]byte{[]byte(text)}
+		// U+FFFD also matches a broken byte.
+		if !slices.Contains(tree.Rune, utf8.RuneError) && (!foldsCase(tree) || !slices.ContainsFunc(tree.Rune, hasTwoCapitals)) {
+			return [][]byte{[]byte(string(tree.Rune))}
 		}
 	case syntax.OpCapture, syntax.OpPlus:
 		return cluesOf(tree.Sub[0])

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"os"
 	"path"
 	"path/filepath"
@@ -100,8 +101,8 @@ func (f *folder) searchGroup(ctx context.Context, group matches, pattern *linePa
 		if !entry.Type().IsRegular() || !f.secretFiles && sandbox.IsSecretFile(filepath.Join(f.path, name)) {
 			continue
 		}
-		if file, _, err := openRegular(root, entry.Name()); err == nil {
-			reader.Reset(file)
+		if file, info, err := openRegular(root, entry.Name()); err == nil {
+			reader.Reset(io.LimitReader(file, info.Size())) // Spares the reads that would only find its end.
 			text := reader
 			// A decoder's buffers cost more than searching a small file, so only a file that may have a byte-order mark gets one.
 			if first, _ := reader.Peek(1); len(first) == 1 && first[0] >= 0xEF {

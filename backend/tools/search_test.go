@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"unicode"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -48,8 +49,8 @@ func TestCluesNeverChangeWhatIsFound(t *testing.T) {
 		return text
 	}
 	for range 3000 {
-		source := draw(1+random.IntN(5), "a", "B", "ab", "É", "|", "(?i)", "b*", "a+", "c?", "(a|Bc)", "(b|)", "^", "$", ".", `\s`, "[aA]", "a{0,2}")
-		text := draw(30, "a", "A", "b", "B", "c", "é", "É", "İ", "\xff", " ", "\n")
+		source := draw(1+random.IntN(5), "a", "B", "ab", "É", "σ", "İ", "潮", `\x{FFFD}`, "|", "(?i)", "b*", "a+", "c?", "(a|Bc)", "(b|)", "^", "$", ".", `\s`, "[aA]", "a{0,2}")
+		text := draw(30, "a", "A", "b", "B", "c", "é", "É", "İ", "i", "ς", "Σ", "σ", "潮", "\xff", " ", "\n")
 		var want []string
 		for i, line := range strings.Split(strings.TrimSuffix(text, "\n"), "\n") {
 			if regexp.MustCompile(source).MatchString(line) {
@@ -59,6 +60,16 @@ func TestCluesNeverChangeWhatIsFound(t *testing.T) {
 		pattern, err := compileLinePattern(source)
 		require.NoError(t, err)
 		require.Equal(t, want, pattern.appendHits(t.Context(), nil, "", bufio.NewReader(strings.NewReader(text))), "%q in %q", source, text)
+	}
+}
+
+func TestASearchInAnyCaseFindsEveryCaseOfEveryLetter(t *testing.T) {
+	for letter := range unicode.MaxRune {
+		for other := unicode.SimpleFold(letter); other != letter; other = unicode.SimpleFold(other) {
+			pattern, err := compileLinePattern("(?i)" + string(letter))
+			require.NoError(t, err)
+			require.NotEmpty(t, pattern.appendFromChunk(nil, "", []byte(string(other)), 1), "%U in %U", letter, other)
+		}
 	}
 }
 
@@ -76,7 +87,7 @@ func BenchmarkSearch(b *testing.B) {
 	require.NoError(b, err)
 	f := newFixture(b)
 	f.env.Workspace = filepath.Join(strings.TrimSpace(string(root)), "src")
-	for _, pattern := range []string{"ErrWaitDelay", `(?i)waitdelay|zoneinfo\.zip`, `^\s*func \w+Deadline\(`} {
+	for _, pattern := range []string{"ErrWaitDelay", `(?i)waitdelay|zoneinfo\.zip`, `^\s*func \w+Deadline\(`, "潮汐|海浪", "(?i)прилив"} {
 		b.Run(pattern, func(b *testing.B) {
 			for b.Loop() {
 				f.text("search", args{"pattern": pattern})

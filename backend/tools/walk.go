@@ -62,7 +62,7 @@ func (f *folder) glob(ctx context.Context, pattern, within string) ([]matches, e
 }
 
 func (w *walker) walk(ctx context.Context, root *os.Root, at string, rules ignore.Rules) {
-	entries, _ := fs.ReadDir(root.FS(), ".")
+	entries := entriesOf(root)
 	if slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == ignore.File }) {
 		text, _, _ := readRegular(root, ignore.File)
 		rules = rules.With(at, string(text))
@@ -96,6 +96,23 @@ func (w *walker) walk(ctx context.Context, root *os.Root, at string, rules ignor
 			child.Close()
 		}
 	}
+}
+
+// entriesOf opens the folder by its name, and makes sure that it is the same. Listing it through the Root would stat every entry.
+func entriesOf(root *os.Root) []fs.DirEntry {
+	// The final dot fails for anything but a folder, so a pipe cannot block it.
+	folder, err := os.Open(root.Name() + string(filepath.Separator) + ".")
+	if err != nil {
+		return nil
+	}
+	defer folder.Close()
+	opened, _ := folder.Stat()
+	if wanted, _ := root.Stat("."); !os.SameFile(opened, wanted) {
+		return nil
+	}
+	entries, _ := folder.ReadDir(-1)
+	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
+	return entries
 }
 
 func escapeGlob(text, special string) string {
