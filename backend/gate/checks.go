@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"troupe/backend/agent"
+	"troupe/backend/plaintext"
 	"troupe/backend/sandbox"
 	"troupe/backend/workflow"
 )
@@ -57,7 +57,7 @@ func (g *Gate) runCheck(ctx context.Context, check workflow.Check, policy sandbo
 	limited, cancel := context.WithTimeout(ctx, cmp.Or(check.Timeout.Span(), defaultCheckTimeout))
 	defer cancel()
 	var counter testCounter
-	output := agent.Clipped{Limit: storedOutputBytes}
+	output := plaintext.Clipped{Limit: storedOutputBytes}
 	command := sandbox.Shell(check.Run, policy)
 	// With one writer for both, they share a pipe and keep their order.
 	masked := g.Mask.Writer(&output)
@@ -76,7 +76,7 @@ func (g *Gate) runCheck(ctx context.Context, check workflow.Check, policy sandbo
 	return workflow.CheckResult{
 		Run: check.Run, ExitCode: exit.Code, TimedOut: timedOut, Passed: exit.Code == 0 && tests.passed >= check.MinTests,
 		Tests: tests.passed, FailedTests: tests.failed, MinTests: check.MinTests,
-		Output: agent.Paragraphs(patterns().colour.ReplaceAllString(output.String(), ""), strings.Join(exit.Notes, "\n")), DurationMs: time.Since(started).Milliseconds(),
+		Output: plaintext.Paragraphs(patterns().colour.ReplaceAllString(output.String(), ""), strings.Join(exit.Notes, "\n")), DurationMs: time.Since(started).Milliseconds(),
 	}, nil
 }
 

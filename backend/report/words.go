@@ -95,7 +95,7 @@ func Spent(usage workflow.Usage, usd *float64) string {
 	if usage.Calls == 0 {
 		return ""
 	}
-	in := Count(usage.Input+usage.CacheRead+usage.CacheWrite, "token") + " in"
+	in := Count(usage.Sent(), "token") + " in"
 	if usage.CacheRead > 0 {
 		in += " (" + number(usage.CacheRead) + " cached)"
 	}

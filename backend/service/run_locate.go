@@ -57,5 +57,3 @@ func (c *core) taskAt(run *store.Run, graphPath, task string) (place, error) {
 	}
 	return place{}, store.ErrNotFound
 }
-
-var splitRound = workflow.SplitRound

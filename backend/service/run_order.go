@@ -4,7 +4,6 @@ import (
 	"errors"
 	"iter"
 	"slices"
-	"strconv"
 
 	"troupe/backend/engine"
 	"troupe/backend/nodes"
@@ -72,7 +71,7 @@ func orderOf(db *store.Store, run *store.Run) (*stepOrder, error) {
 		order.teams[step.Path] = nodes.BoardOf(step.State).Attempts
 	}
 	return order, errors.Join(skeletonsErr, teamsErr, db.EachGraph(run, func(graph string) {
-		parent, round := splitRound(graph)
+		parent, round := workflow.SplitRound(graph)
 		order.begun[parent] = append(order.begun[parent], round)
 	}))
 }
@@ -97,7 +96,7 @@ func (o *stepOrder) step(path string, node store.Skeleton, add func(slot) bool) 
 	}
 	slices.Sort(rounds)
 	for _, round := range rounds {
-		more = more && o.graph(path+"["+strconv.Itoa(round)+"]", node.Body, add)
+		more = more && o.graph(workflow.RoundPath(path, round), node.Body, add)
 	}
 	return more
 }

@@ -132,7 +132,7 @@ func (c *core) startValueOf(run *store.Run, graphPath string) (workflow.Value, e
 	if graphPath == "" {
 		return c.db.Inputs(run)
 	}
-	parent, index := splitRound(graphPath)
+	parent, index := workflow.SplitRound(graphPath)
 	child, err := c.db.Child(run, parent, index)
 	if err != nil {
 		return nil, err
