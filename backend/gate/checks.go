@@ -35,7 +35,11 @@ func (g *Gate) runChecks(ctx context.Context) ([]workflow.CheckResult, error) {
 		}
 	}
 	results := make([]workflow.CheckResult, len(g.Checks))
-	before, err := snapshot(ctx, g.Workspace)
+	var before string
+	var err error
+	if g.Held == "" {
+		before, err = snapshot(ctx, g.Workspace)
+	}
 	for i := 0; i < len(results) && err == nil; i++ {
 		results[i], err = g.runCheck(ctx, g.Checks[i], g.CheckPolicy)
 	}
@@ -44,7 +48,7 @@ func (g *Gate) runChecks(ctx context.Context) ([]workflow.CheckResult, error) {
 		hash, err = snapshot(ctx, g.Workspace)
 	}
 	// What the checks themselves leave behind belongs to their evidence. What another step wrote, they may never have seen.
-	if done() {
+	if done() && g.Held == "" {
 		hash = before
 	}
 	for i := range results {

@@ -59,7 +59,9 @@ type Gate struct {
 
 	// Workspace may be nil if nothing can write, and there is no Protect and no check.
 	Workspace Workspace
-	Sandbox   *sandbox.Sandbox
+	// Held, if set, is a snapshot just taken of a Workspace that no other step can write to meanwhile. It spares the gate some looks.
+	Held    string
+	Sandbox *sandbox.Sandbox
 	// CheckPolicy confines the checks. DetectPolicy is the reviewer's own, and nil if it has no shell.
 	CheckPolicy  sandbox.Policy
 	DetectPolicy *sandbox.Policy
@@ -180,7 +182,7 @@ func (p *passage) begin(ctx context.Context) (err error) {
 		p.Prompts = 1
 	}
 	if p.Baseline == nil {
-		if p.Baseline, err = TakeBaseline(ctx, p.Workspace, p.Protect); err != nil {
+		if p.Baseline, err = baselineFrom(ctx, p.Held, p.Workspace, p.Protect); err != nil {
 			return err
 		}
 		p.Baseline.Files = p.originals(p.Baseline.Files)

@@ -70,9 +70,16 @@ func (p *passage) readBaseline(ctx context.Context) error {
 // TakeBaseline records a workspace and the files in it that match the globs. One baseline can
 // serve several gates, given the globs of them all, or "**" where some are not known yet.
 func TakeBaseline(ctx context.Context, workspace Workspace, globs []string) (*Baseline, error) {
-	var baseline Baseline
-	var err error
-	if baseline.Snapshot, err = snapshot(ctx, workspace); err != nil || len(globs) == 0 {
+	return baselineFrom(ctx, "", workspace, globs)
+}
+
+// baselineFrom takes a snapshot unless it is given one.
+func baselineFrom(ctx context.Context, taken string, workspace Workspace, globs []string) (_ *Baseline, err error) {
+	baseline := Baseline{Snapshot: taken}
+	if taken == "" {
+		baseline.Snapshot, err = snapshot(ctx, workspace)
+	}
+	if err != nil || len(globs) == 0 {
 		return &baseline, err
 	}
 	baseline.Files, err = workspace.Fingerprints(ctx, globs)

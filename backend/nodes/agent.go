@@ -85,10 +85,14 @@ func runAgent(ctx context.Context, w *work) (outcome engine.Outcome, err error) 
 			return engine.Outcome{Output: w.earlier.Output, Reused: true}, nil
 		}
 	}
+	first := w.Detail.Before == ""
 	if err := w.beginChanges(ctx); err != nil {
 		return fails(err)
 	}
 	defer w.endChanges(ctx)
+	if first && w.holding.Load() && w.job().gated() {
+		passage.Held = w.Detail.Before
+	}
 	if err := w.beginWork(state); err != nil {
 		return fails(err)
 	}
