@@ -9,7 +9,8 @@ type Node struct {
 	Title     string   `json:"title,omitempty" doc:"Shown on the card."`
 	DependsOn []string `json:"dependsOn,omitempty" doc:"Nodes of the same graph, or ports of them (check.true)."`
 	Disabled  bool     `json:"disabled,omitempty" doc:"The node does nothing, and hands its input on. Not for triggers, schedules, branches, approvals or start: gate."`
-	// Keys is its kind's own struct, or nil if none of those keys is set. It is held by value, so a copy of a node has its own.
+	// Keys is its kind's own struct, or nil if none of those keys is set. It is held by value, so a copy of a node
+	// has its own, but for the lists and pointers in it.
 	Keys     any       `json:"-"`
 	Timeout  Duration  `json:"timeout,omitempty" doc:"How long the step may work, such as 90s."`
 	OnError  string    `json:"onError,omitempty" enum:"stop continue" doc:"With continue, dependents run and get null. Default: stop."`

@@ -11,15 +11,27 @@ import (
 )
 
 // MarshalJSON writes one flat object, as in a file.
-func (n Node) MarshalJSON() ([]byte, error) {
+func (n Node) MarshalJSON() ([]byte, error) { return n.appendJSON(nil), nil }
+
+// appendJSON writes the body itself, since the library would scan it again at each level of loops.
+func (n Node) appendJSON(out Value) Value {
 	type common Node
-	out := ValueOf(common(n))
+	flat := common(n)
+	flat.Body = nil
+	out = append(out, ValueOf(flat)...)
 	for _, more := range []Value{ValueOf(n.keys()), ObjectOf(n.strays)} {
 		if len(more) > len("{}") {
 			out = append(append(out[:len(out)-1], ','), more[1:]...)
 		}
 	}
-	return out, nil
+	if len(n.Body) == 0 {
+		return out
+	}
+	out = append(out[:len(out)-1], `,"body":[`...)
+	for _, inner := range n.Body {
+		out = append(inner.appendJSON(out), ',')
+	}
+	return append(out[:len(out)-1], "]}"...)
 }
 
 // UnmarshalJSON reads what MarshalJSON writes.
@@ -32,7 +44,8 @@ func (n *Node) read(source gjson.Result, depth int) (err error) {
 		return errors.New(nestedTooDeeply(0).Message)
 	}
 	*n = Node{}
-	into, finish := blankObject(reflect.ValueOf(n).Elem(), source.Get("kind").Str)
+	kind := source.Get("kind").Str
+	into, finish := blankObject(reflect.ValueOf(n).Elem(), kind)
 	defer finish()
 	source.ForEach(func(name, value gjson.Result) bool {
 		switch f := into.byName[name.Str]; {
@@ -52,5 +65,7 @@ func (n *Node) read(source gjson.Result, depth int) (err error) {
 		}
 		return err == nil
 	})
+	// If the key is repeated, the kind is the one whose keys were read.
+	n.Kind = kind
 	return err
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -48,4 +49,45 @@ func TestEditingACopyLeavesTheNodeAsItWas(t *testing.T) {
 	edited := node
 	nodes.EditJob(&edited, func(job *nodes.Job) { job.Prompt = "second" })
 	assert.Equal(t, []string{"first", "second"}, []string{nodes.JobOf(&node).Prompt, nodes.JobOf(&edited).Prompt})
+}
+
+func FuzzAcceptedJSONCanBeCheckedWrittenAndReadAgain(f *testing.F) {
+	doc, _, _ := Parse([]byte(fullExample))
+	f.Add([]byte(ValueOf(doc.Nodes)))
+	f.Add([]byte(`[{"id": "a", "kind": "note", "kind": "agent", "text": "x"}]`))
+	f.Add([]byte(`[{"id": "a", "k\u0069nd": "while", "x": [{}], "body": [{"kind": "http", "body": 1, "requestBody": null}]}]`))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		doc := Document{Troupe: 1, Name: "n"}
+		if json.Unmarshal(data, &doc.Nodes) != nil {
+			return
+		}
+		problems := Validate(&doc)
+		Format(&doc)
+		var again Document
+		require.NoError(t, json.Unmarshal(ValueOf(doc), &again))
+		if utf8.Valid(data) {
+			require.Equal(t, string(ValueOf(doc)), string(ValueOf(again)))
+		}
+		require.Len(t, Validate(&again), len(problems))
+	})
+}
+
+func BenchmarkJSONInAndOut(b *testing.B) {
+	graph := strings.Repeat(`{"id": "a", "kind": "code", "dependsOn": ["b"], "code": "`+strings.Repeat("return 1;", 50)+`"},`, 5000) + `{}`
+	within := func(loops int) string {
+		return strings.Repeat(`{"kind": "loop", "body": [`, loops) + graph + strings.Repeat("]}", loops)
+	}
+	for name, sent := range map[string]string{
+		"flat": graph, "deepest": within(MaxDepth), "too deep": within(120),
+		"unknown keys": `{"kind": "agent"` + strings.Repeat(`, "unheardOf": 1`, 100_000) + `}`,
+	} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				var doc Document
+				require.NoError(b, json.Unmarshal([]byte("["+sent+"]"), &doc.Nodes))
+				Validate(&doc)
+				ValueOf(doc)
+			}
+		})
+	}
 }

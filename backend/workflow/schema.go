@@ -22,15 +22,15 @@ func JSONSchema() []byte {
 
 	definitions := jsonSchema{}
 	var byKind []jsonSchema
-	for _, kind := range Kinds() {
-		node := objectSchema(KindOf(kind).layout.fields)
-		if key := KindOf(kind).Required; key != "" {
-			node["required"] = append(node["required"].([]string), key)
+	for _, kind := range kinds {
+		node := objectSchema(kind.layout.fields)
+		if kind.Required != "" {
+			node["required"] = append(node["required"].([]string), kind.Required)
 		}
-		definitions[kind] = node
+		definitions[kind.Name] = node
 		byKind = append(byKind, jsonSchema{
-			"if":   jsonSchema{"properties": jsonSchema{"kind": jsonSchema{"const": kind}}, "required": []string{"kind"}},
-			"then": jsonSchema{"$ref": "#/definitions/" + kind},
+			"if":   jsonSchema{"properties": jsonSchema{"kind": jsonSchema{"const": kind.Name}}, "required": []string{"kind"}},
+			"then": jsonSchema{"$ref": "#/definitions/" + kind.Name},
 		})
 	}
 	definitions["node"] = jsonSchema{

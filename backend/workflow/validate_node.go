@@ -25,7 +25,7 @@ func (v *validator) node(n *Node, at place) {
 	}
 	kind, whole := KindOf(n.Kind), reflect.ValueOf(n).Elem()
 	v.fields(whole, at)
-	for _, stray := range n.strays {
+	for _, stray := range n.strays[:min(len(n.strays), maxProblems+1-len(v.problems))] {
 		if owners := kindsWith(func(l *layout) bool { return l.byName[stray.Key] != nil }); owners != nil {
 			v.report(at.in(stray.Key), "%s", misplaced(stray.Key, n.Kind, owners))
 		} else {
