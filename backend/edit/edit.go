@@ -41,15 +41,13 @@ func WithRoles(doc *workflow.Document, library []workflow.Role) *workflow.Docume
 	return &whole
 }
 
-// Recast gives each node that uses one role another.
-func Recast(doc *workflow.Document, from, to string) {
+// Recast gives the nodes other roles, all at once: a new name may be another role's old one.
+func Recast(doc *workflow.Document, names map[string]string) {
 	for node := range workflow.Walk(doc.Nodes) {
 		nodes.EditJob(node, func(job *nodes.Job) {
-			if job.Role == from {
-				job.Role = to
-			}
-			if job.Review != nil && job.Review.Role == from {
-				job.Review.Role = to
+			job.Role = cmp.Or(names[job.Role], job.Role)
+			if job.Review != nil {
+				job.Review.Role = cmp.Or(names[job.Review.Role], job.Review.Role)
 			}
 		})
 	}

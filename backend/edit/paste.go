@@ -80,6 +80,7 @@ func fitRoles(clip, into *workflow.Document, library []workflow.Role) {
 	known := &workflow.Document{Roles: slices.Concat(into.Roles, library)}
 	inUse, brought := WithRoles(into, library), &workflow.Document{Roles: clip.Roles}
 	clip.Roles = nil
+	names := map[string]string{}
 	for _, role := range brought.Roles {
 		was := role.Name
 		for n := 2; ; n++ {
@@ -93,6 +94,7 @@ func fitRoles(clip, into *workflow.Document, library []workflow.Role) {
 			}
 			role.Name = was + " " + strconv.Itoa(n)
 		}
-		Recast(clip, was, role.Name)
+		names[was] = role.Name
 	}
+	Recast(clip, names)
 }

@@ -12,9 +12,8 @@ import (
 // AddSchedule gives a document a schedule node that changes nothing about what its steps are given.
 func AddSchedule(doc *workflow.Document) (id string, err error) {
 	var triggers []*workflow.Node
-	var ids []string
 	for node := range workflow.Walk(doc.Nodes) {
-		if ids = append(ids, node.ID); node.IsTrigger() {
+		if node.IsTrigger() {
 			triggers = append(triggers, node)
 		}
 	}
@@ -26,7 +25,8 @@ func AddSchedule(doc *workflow.Document) (id string, err error) {
 	if len(triggers) > 0 {
 		return "", fmt.Errorf("%s already starts from %s. Add another schedule on its canvas, and wire it to what it should start.", doc.Name, triggers[0].ID)
 	}
-	for id = "schedule"; slices.Contains(ids, id); {
+	taken := IDs(doc)
+	for id = "schedule"; taken[id]; {
 		id += "_"
 	}
 	added := workflow.Node{ID: id, Kind: "schedule"}

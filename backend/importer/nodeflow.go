@@ -69,16 +69,16 @@ func readNodeFlow(root gjson.Result, fileName string) (*Import, error) {
 	if err := f.load(root); err != nil {
 		return nil, err
 	}
-	nodes := f.graph(f.starts(), nil, 0)
+	graph := f.graph(f.starts(), nil, 0)
 	if f.err != nil {
 		return nil, f.err
 	}
-	nodes = append(nodes, f.notes()...)
-	f.place(nodes)
+	graph = append(graph, f.notes()...)
+	f.place(graph)
 	f.warnOfTools()
 	doc := &workflow.Document{
 		Troupe: workflow.FormatVersion, Name: nameOf(root.Get("name").String(), fileName, "Imported workflow"),
-		Description: root.Get("description").String(), Nodes: nodes,
+		Description: root.Get("description").String(), Nodes: graph,
 	}
 	if problems := workflow.Validate(doc); len(problems) > 0 {
 		return nil, &Refusal{problems}
@@ -220,7 +220,7 @@ func (n *flowNode) contents() string {
 }
 
 // place keeps the author's layout, spread out for Troupe's larger cards, unless the graph had to change shape.
-func (f *flowImport) place(nodes []workflow.Node) {
+func (f *flowImport) place(graph []workflow.Node) {
 	const wider, taller, farthest = 1.75, 1.25, 1e9
 	positions := map[string]*workflow.Position{}
 	for _, n := range f.nodes {
@@ -229,9 +229,9 @@ func (f *flowImport) place(nodes []workflow.Node) {
 			positions[n.id] = &workflow.Position{X: float64(int(x * wider)), Y: float64(int(y * taller))}
 		}
 	}
-	if !slices.ContainsFunc(nodes, func(n workflow.Node) bool { return positions[n.ID] == nil }) {
-		for i := range nodes {
-			nodes[i].Position = positions[nodes[i].ID]
+	if !slices.ContainsFunc(graph, func(n workflow.Node) bool { return positions[n.ID] == nil }) {
+		for i := range graph {
+			graph[i].Position = positions[graph[i].ID]
 		}
 	}
 }

@@ -113,7 +113,7 @@ func (i *Imported) addRoles(db *store.Store, read *importer.Import) error {
 			i.warn("The library has another role named %s, which stays as it is. The imported one is named %s.", held.Name, role.Name)
 			for _, doc := range read.Workflows {
 				if _, own := doc.Role(held.Name); !own {
-					edit.Recast(doc, held.Name, role.Name)
+					edit.Recast(doc, map[string]string{held.Name: role.Name})
 				}
 			}
 		}

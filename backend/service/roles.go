@@ -53,7 +53,7 @@ func (r *Roles) Save(was string, role workflow.Role) error {
 			if _, own := doc.Role(role.Name); own {
 				return badField("name", "The workflow %s uses this role, and has one of its own named %s.", doc.Name, role.Name)
 			}
-			edit.Recast(doc, was, role.Name)
+			edit.Recast(doc, map[string]string{was: role.Name})
 			return nil
 		})
 	})
