@@ -156,7 +156,7 @@ func (w *work) task(ctx context.Context) (string, error) {
 	for _, source := range w.Sources {
 		// A trigger has nothing to say in a run without inputs.
 		if string(source.Value) != "{}" || !w.isTrigger(source.Key) {
-			parts = append(parts, fmt.Sprintf("<output of=%q>\n%s\n</output>", source.Key, workflow.TextOf(source.Value)))
+			parts = append(parts, plaintext.Tagged(fmt.Sprintf("output of=%q", source.Key), workflow.TextOf(source.Value)))
 		}
 	}
 	return plaintext.Paragraphs(parts...), nil

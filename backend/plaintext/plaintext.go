@@ -3,6 +3,7 @@ package plaintext
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -28,10 +29,18 @@ func Fenced(language, text string) string {
 	return fence + language + "\n" + text + "\n" + fence
 }
 
+var closingTag = regexp.MustCompile(`</\s*\w+`)
+
 // Tagged quotes a text in a tag, such as mail from="ann", that it cannot close. What follows could else pass for someone else's words.
 func Tagged(tag, text string) string {
 	name, _, _ := strings.Cut(tag, " ")
-	return "<" + tag + ">\n" + strings.ReplaceAll(text, "</"+name, `<\/`+name) + "\n</" + name + ">"
+	text = closingTag.ReplaceAllStringFunc(text, func(closing string) string {
+		if strings.EqualFold(strings.TrimSpace(closing[len("</"):]), name) {
+			return `<\` + closing[len("<"):]
+		}
+		return closing
+	})
+	return "<" + tag + ">\n" + text + "\n</" + name + ">"
 }
 
 // Clip keeps the head and tail of a text that is longer than limit bytes, and says how much is missing.

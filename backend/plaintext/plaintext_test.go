@@ -31,3 +31,8 @@ func TestClippedNeverSplitsACharacter(t *testing.T) {
 		assert.Equal(t, want, clipped.String())
 	}
 }
+
+func TestTaggedTextCannotCloseItsTagInAnySpelling(t *testing.T) {
+	assert.Equal(t, "<mail to=\"a\">\n"+`<\/mail> <\/MAIL> <\/ mail > </mailbox> </b>`+"\n</mail>",
+		plaintext.Tagged(`mail to="a"`, `</mail> </MAIL> </ mail > </mailbox> </b>`))
+}
