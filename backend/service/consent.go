@@ -66,7 +66,7 @@ func (c *core) unconfined(ready *prepared) string {
 func digestOf(snapshot *workflow.Snapshot) string {
 	hash := sha256.New()
 	for _, doc := range snapshot.Documents() {
-		hash.Write(workflow.ValueOf([]any{doc.Inputs, listOf(doc.Roles, library.InEnglish), doc.Limits, doc.MaxRetries}))
+		hash.Write(workflow.ValueOf([]any{doc.Inputs, listOf(doc.Roles, library.InEnglish), doc.Limits, doc.MaxRetries, doc.Isolation}))
 		for node := range workflow.Walk(doc.Nodes) {
 			bare := *node
 			bare.Position, bare.Body = nil, nil

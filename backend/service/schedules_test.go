@@ -239,6 +239,12 @@ func TestTheDailyBudgetBoundsASchedule(t *testing.T) {
 	assert.Equal(t, workflow.Succeeded, l.lastRun().Status)
 }
 
+func TestGivingRunsABranchOfTheirOwnOutdatesASchedule(t *testing.T) {
+	l := newLaptop(t, "cron: '@hourly', zone: UTC", counting)
+	l.edit(l.id, func(doc *workflow.Document) { doc.Isolation = "worktree" })
+	assert.True(t, l.entry().Outdated)
+}
+
 func TestEditingALiveScheduleNeitherDoublesNorStrandsIt(t *testing.T) {
 	l := newLaptop(t, "cron: '@hourly', zone: UTC", counting)
 	assert.Equal(t, 1, must(l.Stranded()))
