@@ -17,7 +17,8 @@ type Period struct {
 	To   string `json:"to,omitempty"`
 }
 
-func (p Period) location() *time.Location {
+// Location reads the zone's rules anew each time.
+func (p Period) Location() *time.Location {
 	// A browser may know a zone that this build does not.
 	if zone, err := LoadZone(p.Zone); err == nil {
 		return zone
@@ -28,7 +29,7 @@ func (p Period) location() *time.Location {
 // Days gives the first and the last day, each as midnight in UTC, where days are all of one length. An open end is zero.
 func (p Period) Days(now time.Time) (first, last time.Time, err error) {
 	if p.Last > 0 {
-		today := p.DayOf(now)
+		today := DayOf(now.In(p.Location()))
 		return today.AddDate(0, 0, 1-p.Last), today, nil
 	}
 	read := func(text string) (time.Time, error) {
@@ -60,19 +61,20 @@ func (p Period) Moments(first, last time.Time) (from, until time.Time) {
 // Today gives when the present day began in a zone, and when it ends.
 func Today(zone string, now time.Time) (from, until time.Time) {
 	p := Period{Zone: zone}
-	return p.Moments(p.DayOf(now), p.DayOf(now))
+	today := DayOf(now.In(p.Location()))
+	return p.Moments(today, today)
 }
 
-// DayOf gives the day of a moment, in the form that Days has.
-func (p Period) DayOf(moment time.Time) time.Time {
-	year, month, day := moment.In(p.location()).Date()
+// DayOf gives the day of a moment in its own zone, in the form that Days has.
+func DayOf(moment time.Time) time.Time {
+	year, month, day := moment.Date()
 	return time.Date(year, month, day, 0, 0, 0, 0, time.UTC)
 }
 
 func (p Period) startOf(day time.Time) time.Time {
-	start := time.Date(day.Year(), day.Month(), day.Day(), 0, 0, 0, 0, p.location())
+	start := time.Date(day.Year(), day.Month(), day.Day(), 0, 0, 0, 0, p.Location())
 	// Where the clocks skip midnight, Go may answer with the evening before.
-	if p.DayOf(start).Before(day) {
+	if DayOf(start).Before(day) {
 		_, start = start.ZoneBounds()
 	}
 	return start

@@ -95,14 +95,14 @@ func Sum(db *store.Store, query Query, first, last time.Time) (Report, error) {
 	for day := first; !day.After(last); day = day.AddDate(0, 0, 1) {
 		report.Days = append(report.Days, Row{Name: day.Format(time.DateOnly)})
 	}
-	workflows, roles, models := tally{}, tally{}, tally{}
+	workflows, roles, models, zone := tally{}, tally{}, tally{}, query.Period.Location()
 	from, until := query.Period.Moments(first, last)
 	err = db.Ledger(from, until, func(entry store.LedgerEntry) {
 		if query.WorkflowID != "" && query.WorkflowID != entry.WorkflowID {
 			return
 		}
 		assistant := entry.Workflow == "" && entry.Role == ""
-		day := int(query.Period.DayOf(time.Unix(entry.At, 0)).Sub(first).Hours() / 24)
+		day := int(schedule.DayOf(time.Unix(entry.At, 0).In(zone)).Sub(first).Hours() / 24)
 		report.Total.add(entry)
 		// Where the clocks go back over midnight, an hour of the day before comes again.
 		report.Days[min(max(day, 0), len(report.Days)-1)].add(entry)
