@@ -43,7 +43,7 @@ func (s *screen) headline(run service.RunSummary) {
 func (s *screen) report(run service.RunDetail, shown selection, waiting []service.InboxItem) {
 	s.headline(run.RunSummary)
 	s.line()
-	s.steps(shown)
+	s.steps(shown, run.Trigger)
 	if run.Error != nil && run.FailedStep == "" {
 		s.line()
 		s.paragraph("", red, run.Error.Message)
@@ -91,7 +91,7 @@ func (s *screen) footer(run service.RunDetail, changed bool) {
 	}
 }
 
-func (s *screen) steps(shown selection) {
+func (s *screen) steps(shown selection, trigger string) {
 	steps := shown.steps
 	var rows [][]span
 	for _, step := range steps {
@@ -100,7 +100,7 @@ func (s *screen) steps(shown selection) {
 			who = strings.TrimPrefix(step.RanWith.Role+" on "+step.RanWith.Model, " on ")
 		}
 		rows = append(rows, []span{
-			marks[step.Status], plain.of(step.Path), dim.of(who), dim.of(report.Took(step.StartedAt, step.EndedAt)), remark(step),
+			marks[step.Status], plain.of(step.Path), dim.of(who), dim.of(report.Took(step.StartedAt, step.EndedAt)), remark(step, trigger),
 		})
 	}
 	s.table("  ", rows, func(row int) {
@@ -161,7 +161,7 @@ func notable(all iter.Seq2[workflow.Step, error]) (shown selection, err error) {
 }
 
 // remark is what is worth knowing of a step beside its mark.
-func remark(step workflow.Step) span {
+func remark(step workflow.Step, trigger string) span {
 	if step.Status != workflow.Succeeded {
 		word := statusWord(step.Status)
 		if step.Why != "" && (step.Status == workflow.Skipped || step.Status == workflow.Blocked) {
@@ -179,7 +179,7 @@ func remark(step workflow.Step) span {
 	if len(step.Rounds) > 1 {
 		parts = append(parts, fmt.Sprint("round ", len(step.Rounds)))
 	}
-	if word := report.InPlaceOfWork(step); word != "" {
+	if word := report.InPlaceOfWork(step, trigger); word != "" {
 		parts = append(parts, word)
 	}
 	return plain.of(strings.Join(parts, ", "))

@@ -97,7 +97,7 @@ func (o outline) step(step workflow.Step) {
 	if step.Title != "" {
 		head.title += ": " + step.Title
 	}
-	if word := InPlaceOfWork(step); word != "" {
+	if word := InPlaceOfWork(step, o.Trigger); word != "" {
 		head.badges = append(head.badges, word)
 	}
 	head.folded = step.Error == nil && step.Status != workflow.Waiting && (step.Assurance == "" || len(o.Steps) > maxUnfolded)

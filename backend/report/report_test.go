@@ -106,6 +106,17 @@ func TestADocumentTellsTheWholeRun(t *testing.T) {
 	}
 }
 
+func TestOnlyATrialLeavesStepsOut(t *testing.T) {
+	for trigger, word := range map[string]string{"manual": "disabled", "trial": "left out"} {
+		run := Run{Trigger: trigger, Steps: []workflow.Step{{Path: "draft", Status: workflow.Succeeded, Detail: workflow.Detail{Disabled: true}}}}
+		for name, format := range formats {
+			if text, _ := read(t, format(run)); !strings.Contains(text, word) {
+				t.Errorf("%s of a %s run lacks %q: %s", name, trigger, word, text)
+			}
+		}
+	}
+}
+
 func TestTextStaysText(t *testing.T) {
 	for _, hostile := range []string{
 		`<script>alert(1)</script><img src=x onerror="alert(1)"></pre></title>`, "![a](http://a.invalid/b.png) [a](javascript:1) <http://a.invalid>",

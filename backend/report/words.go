@@ -128,11 +128,13 @@ func Name(workflowName, trigger string) string {
 	return workflowName
 }
 
-// InPlaceOfWork says why a step that succeeded did no work, and is empty for one that did.
-func InPlaceOfWork(step workflow.Step) string {
+// InPlaceOfWork says why a step that succeeded did no work, and is empty for one that did. A trial disables what it leaves out.
+func InPlaceOfWork(step workflow.Step, trigger string) string {
 	switch {
 	case step.Pinned:
 		return "pinned"
+	case step.Disabled && trigger == "trial":
+		return "left out"
 	case step.Disabled:
 		return "disabled"
 	case step.Reused:

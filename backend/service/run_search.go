@@ -20,7 +20,7 @@ type RunSearch struct {
 	Text       string          `json:"text,omitempty"`
 	WorkflowID string          `json:"workflowId,omitempty"`
 	Status     workflow.Status `json:"status,omitempty"`
-	// Trigger is manual, schedule, webhook or trial.
+	// Trigger is manual, assistant, schedule, webhook or trial.
 	Trigger  string          `json:"trigger,omitempty"`
 	NoTrials bool            `json:"noTrials,omitempty"`
 	Period   schedule.Period `json:"period"`

@@ -17,7 +17,7 @@ type RunSummary struct {
 	// Title says what the run is about, where its workflow's name does not.
 	Title  string          `json:"title,omitempty"`
 	Status workflow.Status `json:"status"`
-	// Trigger says what started the run. It is "trial" for a trial from the editor.
+	// Trigger says what started the run: manual, assistant, schedule, webhook or, from the editor, trial.
 	Trigger     string         `json:"trigger"`
 	ResumedFrom *string        `json:"resumedFrom"`
 	ContinuedAs string         `json:"continuedAs,omitempty"`

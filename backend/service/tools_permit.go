@@ -78,6 +78,9 @@ func (c *caller) launchRun(l launching) (string, error) {
 
 // begin stores a run as the caller's, and sets it going.
 func (c *caller) begin(l launching, ofTeam bool) error {
+	if c.chat != nil && l.run.Trigger == "manual" {
+		l.run.Trigger = "assistant"
+	}
 	create := func() error {
 		return c.create(l.run, l.order, func(db *store.Store) error {
 			if l.claim != nil {

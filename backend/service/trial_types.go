@@ -27,6 +27,8 @@ type NodeOutput struct {
 	// Run and Path name the step that it comes from.
 	Run  string `json:"run,omitempty"`
 	Path string `json:"path,omitempty"`
+	// Origin is the run that did the work, and so has the verdict. Run may have only kept its output.
+	Origin string `json:"origin,omitempty"`
 }
 
 // NodeValues is what a node would be given now, and what it last gave. Either is absent if it is not known.

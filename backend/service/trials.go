@@ -152,7 +152,8 @@ func (t *Trials) Outputs(id string) (TrialOutputs, error) {
 		if pin := standing.Pin; pin != nil {
 			shown.Pinned, shown.Preview, shown.Port, shown.At = true, trial.Preview(pin.Output), pin.Port, pin.Making.At
 		} else if last := cmp.Or(standing.Failed, standing.Last); last != nil {
-			shown.Preview, shown.Port, shown.At, shown.Error, shown.Run, shown.Path = last.Preview, last.Port, last.At, last.Error, last.Run, last.Path
+			shown.Preview, shown.Port, shown.At, shown.Error = last.Preview, last.Port, last.At, last.Error
+			shown.Run, shown.Path, shown.Origin = last.Run, last.Path, last.Origin
 		} else {
 			continue
 		}

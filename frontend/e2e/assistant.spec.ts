@@ -2,7 +2,7 @@ import type { Page } from '@playwright/test'
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { call, expect, expectAccessible, hang, inTurn, type Model, type Reply, say, test } from './fixtures'
-import { button } from './runs'
+import { button, fact, finishRun, goTo } from './runs'
 
 const panel = (page: Page) => page.getByRole('complementary', { name: 'Assistant' })
 const card = (page: Page, id: string) => page.getByTestId(`rf__node-${id}`)
@@ -109,6 +109,15 @@ test('it asks before a run can write, across a crash, and the run reports back',
   expect(existsSync(join(troupe.folder, 'stamped'))).toBe(true)
   expect(model.requests.at(-1)?.last).toContain('stamp: succeeded')
   await expectAccessible(page)
+
+  await finishRun(troupe, 'Stamp')
+  await panel(page).getByRole('article', { name: 'Run of Stamp' }).getByRole('link', { name: 'Open' }).click()
+  await expect(fact(page, 'Started by')).toHaveText('The assistant')
+  await goTo(page, 'Runs')
+  await expect(page.locator('tbody tr')).toHaveCount(2)
+  await page.getByRole('combobox', { name: 'Started by' }).click()
+  await page.getByRole('option', { name: 'By the assistant' }).click()
+  await expect(page.locator('tbody tr')).toHaveText([/Stamp.*By the assistant/])
 })
 
 test('an answer streams and stops', async ({ page, troupe, model }) => {

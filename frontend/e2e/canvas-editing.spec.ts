@@ -20,6 +20,7 @@ import {
   wireOf,
 } from './canvas'
 import { expect, expectAccessible, test, type Troupe } from './fixtures'
+import { finishRun } from './runs'
 
 const chain = [
   { id: 'load', kind: 'code', code: 'return { city: "Oslo", load: 2 }', position: { x: 0, y: 0 } },
@@ -152,6 +153,7 @@ test('copies get ids of their own, and refer to each other', async ({ page, trou
   await page.keyboard.up('Shift')
   await editorInspector(page).getByRole('button', { name: 'Duplicate' }).click()
   await expect(wireOf(page, 'load2', 'show2')).toBeAttached()
+  await expect(card(page, 'load2')).toContainText('Load 2')
   await expectSaved(page)
   expect((await stored(troupe)).nodes.map(({ value }) => value)).toEqual([
     undefined,
@@ -180,6 +182,7 @@ test('an agent gets a role, a reviewer, checks and a schema, and its problems sh
   await choose(page, 'Reviewer', 'judge')
   await inspector.getByRole('button', { name: 'Add a criterion' }).click()
   await page.keyboard.type('It rhymes')
+  await inspector.getByRole('switch', { name: 'Findings must be reproducible' }).click()
   await inspector.getByRole('button', { name: 'Checks' }).click()
   await inspector.getByRole('button', { name: 'Add a check' }).click()
   await page.keyboard.type('true')
@@ -197,13 +200,24 @@ test('an agent gets a role, a reviewer, checks and a schema, and its problems sh
   await expect(page.getByRole('button', { name: /problem/ })).toBeHidden()
   await expect(card(page, 'poet')).toContainText(/poet.*large.*Write a verse.*judge.*1 check/)
   expect((await stored(troupe)).nodes.at(-1)).toMatchObject({
-    review: { role: 'judge', criteria: ['It rhymes'] },
+    review: { role: 'judge', criteria: ['It rhymes'], reproduce: true },
     checks: [{ run: 'true' }],
     protect: ['*.md'],
     maxRework: 0,
     onExhausted: 'fail',
     schema: { type: 'string' },
   })
+})
+
+test('“Its runs” lists this workflow’s runs alone', async ({ page, troupe }) => {
+  await open(page, troupe)
+  await runOnce(troupe)
+  await finishRun(troupe, await troupe.importWorkflow({ troupe: 1, name: 'Other', nodes: chain }))
+  await page.locator('main header').getByRole('button', { name: 'More' }).click()
+  await page.getByRole('menuitem', { name: 'Its runs' }).click()
+  await expect(page.locator('tbody tr').getByRole('link')).toHaveText(['Sample'])
+  await page.getByRole('button', { name: 'Clear' }).click()
+  await expect(page.locator('tbody tr').getByRole('link')).toHaveText(['Other', 'Sample'])
 })
 
 test('completion offers the values of the last run', async ({ page, troupe }) => {

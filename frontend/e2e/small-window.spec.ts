@@ -1,6 +1,6 @@
 import type { Page } from '@playwright/test'
 import { canvas, card } from './canvas'
-import { call, expect, expectAccessible, say, test } from './fixtures'
+import { call, expect, expectAccessible, say, test, verdict } from './fixtures'
 import { finishRun } from './runs'
 
 const brief = (prompt: string) => ({
@@ -11,6 +11,16 @@ const brief = (prompt: string) => ({
     { id: 'draft', kind: 'agent', role: 'writer', prompt, review: { role: 'editor' }, dependsOn: ['monday'] },
   ],
 })
+const questions = {
+  troupe: 1,
+  name: 'A long way round to three kinds of question for a person',
+  nodes: [
+    { id: 'sign_off', kind: 'approval', message: 'May this go out to every customer today?' },
+    { id: 'which', kind: 'ask', message: 'Which of the two prices is right?' },
+    { id: 'verse', kind: 'agent', prompt: 'A verse.', maxRework: 0, review: { role: 'editor', criteria: ['Rhymes'] } },
+  ],
+}
+const settings = ['models', 'secrets', 'budget', 'tools', 'background', 'mcp', 'storage', 'system', 'appearance']
 const team = {
   members: [{ name: 'ann', role: 'writer' }],
   tasks: [{ id: 'slogan', title: 'Write a slogan', instructions: 'Keep it short.', assignee: 'ann' }],
@@ -37,6 +47,7 @@ for (const locale of ['en-US', 'zh-CN']) {
       test.setTimeout(400_000)
       const usual = model.script
       model.script = (request) => {
+        if (request.isReview && request.text.includes('Rhymes')) return verdict('rework', 'It does not rhyme.')
         if (!request.tools.includes('team_assign')) return usual(request)
         return request.last.endsWith('Open a bakery') ? call('team_assign', team) : say('The team is on it.')
       }
@@ -45,6 +56,10 @@ for (const locale of ['en-US', 'zh-CN']) {
       const first = await finishRun(troupe, name)
       await troupe.importWorkflow(brief('Write it in five lines.'))
       const second = await finishRun(troupe, name)
+
+      await troupe.api('Runs', 'Start', { workflow: await troupe.importWorkflow(questions), accept: true })
+      await expect.poll(() => troupe.api('Inbox', 'List')).toHaveLength(3)
+      await troupe.api('Secrets', 'Set', 'WEBHOOK_OF_THE_WEEKLY_BRIEF', 'a private address')
 
       const check = (place: string) =>
         test.step(place, async () => {
@@ -57,17 +72,34 @@ for (const locale of ['en-US', 'zh-CN']) {
         await check(hash)
         await expect(page.locator('main h1').first()).toBeAttached()
       }
-      const peek = async (key: string) => {
-        await page.keyboard.press(key)
+      const peek = async (place: string, open = () => page.keyboard.press(place)) => {
+        await open()
         await expect(page.getByRole('dialog')).toBeVisible()
-        await check(key)
+        await check(place)
         await page.keyboard.press('Escape')
         await expect(page.getByRole('dialog')).toBeHidden()
       }
 
+      const tourRolesAndSettings = async () => {
+        await visit('#/roles')
+        await page.locator('main button:has(.lucide-message-circle)').click()
+        await page.keyboard.type('Who are you?')
+        await page.keyboard.press('Enter')
+        await expect(page.locator('main [role=log]')).toContainText('Done.')
+        await check('the role chat')
+        const heading = page.locator('main form h2 span').last()
+        expect(await heading.evaluate((name) => name.scrollWidth - name.clientWidth), 'cut off the role’s name').toBe(0)
+        for (const section of settings) await visit(`#/settings/${section}`)
+      }
+
       await troupe.open()
-      for (const hash of ['workflows', 'runs', 'board', 'schedules', 'usage', 'roles', 'settings'])
-        await visit(`#/${hash}`)
+      for (const hash of ['workflows', 'runs', 'board', 'schedules', 'usage', 'inbox']) await visit(`#/${hash}`)
+      await tourRolesAndSettings()
+      await visit('#/workflows')
+      await peek('the gallery', async () => {
+        await page.locator('main header button').last().click()
+        await page.getByRole('dialog').getByRole('radio').nth(8).click()
+      })
       await visit(`#/runs/${second}?against=${first}`)
       await visit(`#/workflows/${name}`)
       await card(page, 'draft').click()
@@ -86,8 +118,9 @@ for (const locale of ['en-US', 'zh-CN']) {
       await page.locator('aside section a[href^="#/runs/"]').click()
       await expect(page.getByRole('main')).toContainText('Write a slogan')
       await check('the team beside the assistant')
-      for (const hash of ['workflows', 'runs', `runs/${second}`, 'schedules', 'usage', 'roles', 'settings'])
+      for (const hash of ['workflows', 'runs', `runs/${second}`, 'schedules', 'usage', 'inbox'])
         await visit(`#/${hash}`)
+      await tourRolesAndSettings()
     })
   })
 }

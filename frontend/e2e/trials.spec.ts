@@ -1,6 +1,6 @@
 import type { Page } from '@playwright/test'
 import { card, editorInspector, expectSaved } from './canvas'
-import { expect, expectAccessible, hang, type Model, say, test, type Troupe } from './fixtures'
+import { expect, expectAccessible, hang, inTurn, type Model, say, test, type Troupe, verdict } from './fixtures'
 import { finishRun, goTo, inspector, selectStep, timeline } from './runs'
 
 const chain = `troupe: 1
@@ -149,6 +149,33 @@ test('a trial’s record says what was pinned and what left out, and the list ma
   await expect(rows.getByRole('link')).toHaveText(['Chain', 'Chain · Polish'])
   await expect(rows.nth(0)).not.toContainText('Trial')
   await expect(rows.nth(1)).toContainText('Trial')
+
+  for (const row of await rows.all()) await row.getByRole('checkbox').check()
+  await page.getByRole('button', { name: 'Compare' }).click()
+  await expect(page.getByRole('button', { name: /^Research/ })).toContainText(/Left out.*Succeeded/)
+})
+
+test('a card shows the verdict on its output, until that is stale', async ({ page, troupe, model }) => {
+  await open(troupe, model, chain.replace('prompt: Find facts.', 'prompt: Find facts., review: {role: editor}'))
+  const review = inTurn(verdict('rework', 'It names no source.'), verdict('pass'))
+  model.script = ({ isReview }) => (isReview ? review() : say(`Answer ${model.requests.length}`))
+  await select(page, 'research')
+  await page.keyboard.press('r')
+  await start(page)
+  await expect(card(page, 'research')).toContainText('passed, round 2')
+
+  // This trial only keeps the reviewed output.
+  await select(page, 'draft')
+  await page.keyboard.press('r')
+  await start(page)
+  await expect(card(page, 'draft')).toContainText('Answer 5')
+  await page.reload()
+  await expect(card(page, 'research')).toContainText('passed, round 2')
+  await expectAccessible(page)
+
+  await retype(page, 'research', 'Find other facts.')
+  await expect(card(page, 'research')).toContainText('Stale')
+  await expect(card(page, 'research')).not.toContainText('passed')
 })
 
 test('a trial shows its progress on the card, and can be stopped', async ({ page, troupe, model }) => {

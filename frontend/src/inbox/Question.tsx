@@ -146,7 +146,7 @@ export function Question({ item, place }: { item: service.InboxItem; place: 'inb
           <a
             href={href({ page: 'runs', id: item.run, step: item.step })}
             title={item.step}
-            className={cn(linkStyle, 'truncate')}
+            className={cn(linkStyle, 'truncate', place === 'inbox' && 'max-w-1/3 shrink-0')}
           >
             {title}
           </a>

@@ -34,7 +34,7 @@ export function RoleChat({ role, onClose }: { role: workflow.Role; onClose: () =
     setFollowing(true)
   }
   return (
-    <aside aria-label={t('Quick chat')} className="flex w-[340px] shrink-0 flex-col border-l bg-surface">
+    <aside aria-label={t('Quick chat')} className="flex w-[340px] shrink-0 flex-col border-l bg-surface @max-3xl:w-68">
       <div className="flex h-12 shrink-0 items-center border-b pr-2 pl-4">
         <h2 className="flex-1 font-semibold">{t('Quick chat')}</h2>
         <IconButton

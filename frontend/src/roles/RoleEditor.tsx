@@ -75,7 +75,7 @@ export function RoleEditor({ draftKey, stored, onTry }: Props) {
       }}
     >
       <div className="relative flex-1 overflow-y-auto">
-        <div className="mx-auto flex max-w-3xl flex-col gap-6 px-8 py-8">
+        <div className="mx-auto flex max-w-3xl flex-col gap-6 p-8 @max-3xl:p-4">
           <div className="flex items-start gap-1">
             <div className="min-w-0 flex-1">
               <h2 className="flex items-center gap-2 text-base font-semibold">
@@ -103,7 +103,7 @@ export function RoleEditor({ draftKey, stored, onTry }: Props) {
       </div>
       {draft && (
         <div className="border-t">
-          <div className="mx-auto flex max-w-3xl flex-col gap-3 px-8 py-3">
+          <div className="mx-auto flex max-w-3xl flex-col gap-3 px-8 py-3 @max-3xl:px-4">
             <Refusal error={save.error} fields={markedFields} />
             <div className="flex items-center gap-2">
               <p className="flex-1 text-muted">

@@ -49,10 +49,10 @@ export function RolesPage({ name }: { name?: string }) {
   )
   const found = roles.filter((role) => matches(search, role.name, roleLabel(role.name), role.description, role.model))
   return (
-    <Page title={t('Roles')} actions={newRole} className="flex-row overflow-hidden">
+    <Page title={t('Roles')} actions={newRole} className="@container flex-row overflow-hidden">
       <nav
         aria-label={t('Roles')}
-        className={cn('flex w-72 shrink-0 flex-col border-r', chatting && 'max-[1400px]:hidden')}
+        className={cn('flex w-72 shrink-0 flex-col border-r @max-3xl:w-52', chatting && '@max-[1328px]:hidden')}
       >
         <SearchInput label={t('Search roles')} value={search} onChange={setSearch} className="m-3 mb-2" />
         <ul className="flex flex-col gap-0.5 overflow-y-auto px-3 pb-3">

@@ -29,8 +29,8 @@ export function SettingsPage({ section }: { section?: string }) {
   const shown = sections.find(({ id }) => id === section) ?? sections[0]
   const Body = bodies[shown.id]
   return (
-    <Page title={t('Settings')} className="flex-row overflow-hidden">
-      <nav aria-label={t('Settings')} className="flex w-52 shrink-0 flex-col gap-0.5 border-r p-3">
+    <Page title={t('Settings')} className="@container flex-row overflow-hidden">
+      <nav aria-label={t('Settings')} className="flex w-52 shrink-0 flex-col gap-0.5 border-r p-3 @max-3xl:w-40">
         {sections.map(({ id, label, icon: Icon }) => (
           <a
             key={id}
@@ -45,7 +45,7 @@ export function SettingsPage({ section }: { section?: string }) {
         ))}
       </nav>
       <div key={shown.id} className="relative min-w-0 flex-1 overflow-y-auto">
-        <div className="mx-auto flex max-w-3xl flex-col gap-10 px-8 py-8">
+        <div className="mx-auto flex max-w-3xl flex-col gap-10 p-8 @max-3xl:p-4">
           <Body />
         </div>
       </div>

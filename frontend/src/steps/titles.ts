@@ -10,8 +10,13 @@ export interface Step {
   title?: string
 }
 
-/** What a node without a title is called. */
-export const titleOfId = (id: string) => id.charAt(0).toUpperCase() + id.slice(1).replaceAll('_', ' ')
+/** What a node without a title is called. The number that sets a second of its name apart stands by itself. */
+export const titleOfId = (id: string) =>
+  id.charAt(0).toUpperCase() +
+  id
+    .slice(1)
+    .replaceAll('_', ' ')
+    .replace(/(?<=[a-z])\d{1,2}$/, ' $&')
 
 export function stepTitle({ path, title }: Step): string {
   const id = path.slice(path.lastIndexOf('/') + 1)

@@ -475,6 +475,7 @@ export namespace service {
 	    error?: workflow.Failure;
 	    run?: string;
 	    path?: string;
+	    origin?: string;
 	}
 	export interface NodeValues {
 	    input?: unknown;

@@ -1,7 +1,7 @@
 import { ListChecks, Lock, ShieldCheck } from 'lucide-react'
-import type { ReactNode } from 'react'
 import { plural, roleLabel, t } from '@/i18n'
-import { cn, RoleDot } from '@/ui'
+import type { Label } from '@/steps/looks'
+import { Badge, cn, RoleDot } from '@/ui'
 import type { Node } from '../graph/types'
 import type { Summary } from '../kinds/kind'
 
@@ -63,7 +63,7 @@ export function TextRow({ text, shown, mono, template, className }: Summary & { 
 }
 
 /** What judges an agent's work. A verdict takes the place of the details. */
-export function GateRow({ node, verdict }: { node: Node; verdict?: ReactNode }) {
+export function GateRow({ node, verdict }: { node: Node; verdict?: Label }) {
   const count = node.checks?.length
   const checks = count
     ? plural(count, '{{count}} check', '{{count}} checks')
@@ -86,7 +86,7 @@ export function GateRow({ node, verdict }: { node: Node; verdict?: ReactNode }) 
   return (
     <div className={cn(row, 'justify-between')}>
       {first}
-      {verdict || second}
+      {verdict ? <Badge tone={verdict.tone}>{verdict.text}</Badge> : second}
     </div>
   )
 }

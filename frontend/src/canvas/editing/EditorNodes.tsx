@@ -5,12 +5,13 @@ import { t, useLanguage } from '@/i18n'
 import { problemText } from '@/start/problemText'
 import { cn, Tooltip } from '@/ui'
 import { CardFrame, LoopFrame, NoteFrame } from '../board/Card'
-import { GateRow, RoleRow, TextRow } from '../board/CardRows'
+import { RoleRow, TextRow } from '../board/CardRows'
 import type { FlowNode } from '../board/elements'
 import { isGated } from '../graph/nodes'
 import type { Problem, Role } from '../graph/types'
 import { callsModels, kindOf, summaryOf } from '../kinds'
 import { TrialFoot, useTrialOutline } from '../trial/TrialFoot'
+import { TrialGate } from '../trial/TrialGate'
 import { useEditorState, useProblems } from './context'
 
 /** The roles that agents can name, and the model of those that name none. */
@@ -56,7 +57,7 @@ function EditorCard({ data: { node }, selected }: NodeProps<FlowNode>) {
       )}
       <TextRow {...summary} className={cn(summary.blank && 'text-faint')} />
       {Row && <Row node={node} />}
-      {isGated(node) && <GateRow node={node} />}
+      {isGated(node) && <TrialGate node={node} />}
     </CardFrame>
   )
 }

@@ -6,7 +6,7 @@ import { plural, said, t, useLanguage } from '@/i18n'
 import { Elapsed, tokensOf } from '@/steps/figures'
 import { activityOf, assuranceOf, neverRan, timesSentBack, verdictOf } from '@/steps/looks'
 import { InTrial, standIn, StepStatus } from '@/steps/StepStatus'
-import { Badge, cn, formatCount, formatTokens, tones } from '@/ui'
+import { cn, formatCount, formatTokens, tones } from '@/ui'
 import { CardFrame, LoopFrame, NoteFrame } from '../board/Card'
 import { GateRow, RoleRow, TextRow } from '../board/CardRows'
 import type { FlowEdge, FlowNode } from '../board/elements'
@@ -53,7 +53,7 @@ function StepCard({ node, selected }: { node: Node; selected: boolean }) {
       )}
       {card?.status === 'running' ? <Tail node={node} path={card.path} /> : <Outcome node={node} card={card} />}
       {Row && <Row node={node} run={run} card={card} />}
-      {isGated(node) && <GateRow node={node} verdict={verdict && <Badge tone={verdict.tone}>{verdict.text}</Badge>} />}
+      {isGated(node) && <GateRow node={node} verdict={verdict} />}
       {card && timesSentBack(card) > 0 && <SentBack card={card} />}
     </CardFrame>
   )

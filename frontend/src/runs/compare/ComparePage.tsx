@@ -7,7 +7,7 @@ import { href, navigate } from '@/router'
 import { Elapsed, tokensOf } from '@/steps/figures'
 import { verdictOf } from '@/steps/looks'
 import { isLive } from '@/steps/queries'
-import { StepStatus } from '@/steps/StepStatus'
+import { InTrial, StepStatus } from '@/steps/StepStatus'
 import { roundsOf, runName } from '@/steps/titles'
 import {
   Badge,
@@ -103,8 +103,8 @@ function Pairs({ runs, steps }: { runs: service.Comparison; steps: compare.StepP
               key={pair.path}
               title={[(pair.b ? titleInB : titleInA)(pair), roundsOf(pair.path)].filter(Boolean).join(' · ')}
               differs={pair.differs}
-              a={<StepSide side={pair.a} />}
-              b={<StepSide side={pair.b} />}
+              a={<StepSide run={a} side={pair.a} />}
+              b={<StepSide run={b} side={pair.b} />}
               {...fold(pair.path)}
             >
               <Difference runs={runs} pair={pair} />
@@ -182,12 +182,14 @@ function Row({ title, differs, a, b, open, onToggle, children }: RowProps) {
   )
 }
 
-function StepSide({ side }: { side?: compare.StepSide }) {
+function StepSide({ run, side }: { run: service.RunSummary; side?: compare.StepSide }) {
   if (!side) return <span className="text-xs text-faint">{t('Not in this run')}</span>
   const verdict = verdictOf(side)
   return (
     <Side time={side.reused ? t('Reused') : side.ms != null && formatDuration(side.ms)} cost={spent(side)}>
-      <StepStatus step={side} iconOnly={Boolean(verdict)} />
+      <InTrial value={run.trigger === 'trial'}>
+        <StepStatus step={side} iconOnly={Boolean(verdict)} />
+      </InTrial>
       {verdict && <Badge tone={verdict.tone}>{verdict.text}</Badge>}
     </Side>
   )

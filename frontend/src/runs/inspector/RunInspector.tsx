@@ -34,6 +34,7 @@ export function RunInspector({ run }: { run: service.RunDetail }) {
   const inputs = Object.entries(run.inputs ?? {})
   const triggers: Record<string, string> = {
     manual: t('By hand'),
+    assistant: t('The assistant'),
     schedule: t('A schedule'),
     webhook: t('A webhook'),
     trial: t('A trial from the editor'),

@@ -38,11 +38,12 @@ export function Filters() {
       />
       <Select
         aria-label={t('Started by')}
-        className="w-36"
+        className="w-38"
         value={filter.started}
         options={[
           { value: '', label: t('Any trigger') },
           { value: 'manual', label: t('By hand') },
+          { value: 'assistant', label: t('By the assistant') },
           { value: 'schedule', label: t('On schedule') },
           { value: 'webhook', label: t('By webhook') },
           { value: 'trial', label: t('Only trials') },

@@ -102,7 +102,11 @@ interface RowProps {
 const Row = memo(function Row({ run, index, ticked, onTick }: RowProps) {
   useLanguage()
   const { id, usage } = run
-  const triggers: Record<string, string> = { schedule: t('On schedule'), webhook: t('By webhook') }
+  const triggers: Record<string, string> = {
+    assistant: t('By the assistant'),
+    schedule: t('On schedule'),
+    webhook: t('By webhook'),
+  }
   const note = [
     triggers[run.trigger],
     run.resumedFrom && t('Continues an earlier run'),

@@ -132,7 +132,7 @@ function Bar({ card }: { card: service.Card }) {
   const left = at(Date.parse(card.startedAt))
   const right = at(card.endedAt ? Date.parse(card.endedAt) : span.to)
   return (
-    <span aria-hidden className="relative h-1.5 w-[40cqw] shrink-0">
+    <span aria-hidden className="relative h-1.5 w-[40cqw] shrink-0 @max-sm:hidden">
       {card.startedAt && !card.reused && !standIn(card) && (
         <span
           className={cn('absolute inset-y-0 min-w-1 rounded-full', barColours[statusLook(card.status).tone])}
