@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"troupe/backend/workflow"
@@ -153,6 +154,7 @@ func endOf(ctx context.Context) ending {
 // endTurn persists, then acts.
 func (r *run) endTurn() {
 	r.crowd.admit()
+	r.changes.Steps = slices.Grow(r.changes.Steps, len(r.changed))
 	for _, s := range r.changed {
 		s.changed = false
 		s.Worked = s.clock.worked()

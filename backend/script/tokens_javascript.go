@@ -11,7 +11,7 @@ type javaScriptScanner struct {
 
 // scanJavaScript serves TypeScript too.
 func scanJavaScript(source string) *scanner {
-	s := javaScriptScanner{scanner: scanner{source: source, quote: '"'}}
+	s := javaScriptScanner{scanner: scanner{source: source, quote: '"', tokens: make(tokens, 0, min(2+len(source)/3, 1000))}}
 	for s.at < len(source) {
 		s.next()
 	}

@@ -12,7 +12,8 @@ import (
 	"troupe/backend/workflow"
 )
 
-const stepsAPage = 500
+// A stored step may hold 64 KB of its output.
+const stepsAPage = 200
 
 // stepsInOrder gives a run's steps in the order of its document, without their outputs.
 // It holds a page of them at a time, and no lock on the database in between.

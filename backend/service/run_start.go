@@ -90,12 +90,14 @@ func (c *core) prepareFile(path string) (*prepared, error) {
 	if err != nil {
 		return nil, refuse(Invalid, "Cannot read %s: %v.", path, errors.Unwrap(err))
 	}
-	doc, lines, unread := workflow.Parse(data)
+	doc, _, unread := workflow.Parse(data)
 	if doc == nil {
 		return &prepared{problems: unread}, nil
 	}
 	ready, err := c.prepare(doc)
-	if err == nil {
+	if err == nil && len(unread)+len(ready.problems) > 0 {
+		// The lines take more memory than the document, so they are read again rather than kept meanwhile.
+		_, lines, _ := workflow.Parse(data)
 		ready.problems = lines.Locate(append(unread, ready.problems...))
 	}
 	return ready, err

@@ -12,7 +12,7 @@ const (
 	// What nobody waits for is committed this long after it was written, with all that came meanwhile.
 	commitDelay = 20 * time.Millisecond
 	// Past this many rows a writer commits them itself, so that memory cannot outrun the disk.
-	mostPending = 4000
+	mostPending = 1500
 )
 
 // Journal writes the record of a run that this process owns, committing in groups.

@@ -58,7 +58,9 @@ func (s *Store) EachGraph(run *Run, take func(graph string)) error {
 
 // TeamSteps lists the steps of a run's teams, without their outputs.
 func (s *Store) TeamSteps(run *Run) ([]Step, error) {
-	return s.steps(run, s.reader.Where("kind = 'team'"), false)
+	// The index of teams starts with the status.
+	const statuses = "'pending', 'running', 'waiting', 'succeeded', 'failed', 'cancelled', 'interrupted'"
+	return s.steps(run, s.reader.Table("steps INDEXED BY steps_of_teams").Where("kind = 'team' AND status IN ("+statuses+")"), false)
 }
 
 // EveryGraph stands for all of a run's graphs.
@@ -159,7 +161,9 @@ func (s *Store) eachStep(run *Run, query *gorm.DB, take func(*Step) error) error
 	const joined = `SELECT graph, node, kind, version, status, record, step.output, ifnull(input, 0), ifnull(cache_read, 0),
 		ifnull(cache_write, 0), ifnull(spent.output, 0), ifnull(calls, 0), ifnull(known_usd, 0.0), ifnull(unpriced, 0)
 		FROM (?) step LEFT JOIN (?) spent USING (graph, node)`
-	calls := s.reader.Table("calls").Where("run = ? AND (graph, node) IN (?)", run.Number, query.Select("graph, node"))
+	// The first test spares a run that called no model a second search for its steps.
+	calls := s.reader.Table("calls").Where("EXISTS (SELECT 1 FROM calls WHERE run = ?)", run.Number).
+		Where("run = ? AND (graph, node) IN (?)", run.Number, query.Select("graph, node"))
 	return eachRow(s.reader.Raw(joined, query.Select("*"), summed(calls, "graph, node")), func(rows *sql.Rows) error {
 		var each Step
 		var graph, record string

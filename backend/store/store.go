@@ -74,8 +74,8 @@ func connect(path string, connections int) (*gorm.DB, error) {
 			"busy_timeout(60000)", "synchronous(FULL)", "foreign_keys(ON)",
 			// On macOS a plain sync lets the drive reorder a checkpoint's writes.
 			"checkpoint_fullfsync(ON)",
-			// The log is folded in at 4 MB. The system caches the file, so each connection keeps only 1 MB of it.
-			"wal_autocheckpoint(2000)", "journal_size_limit(8388608)", "cache_size(-1000)",
+			// The log is folded in at 4 MB. The system caches the file, so each connection keeps little of it.
+			"wal_autocheckpoint(2000)", "journal_size_limit(8388608)", "cache_size(-300)",
 		},
 	}
 	address := url.URL{Scheme: "file", Opaque: (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath(), RawQuery: options.Encode()}

@@ -22,9 +22,11 @@ const (
 )
 
 type yamlReader struct {
-	unmask       *strings.Replacer
-	maskedPairs  *regexp.Regexp
-	values       int
+	unmask      *strings.Replacer
+	maskedPairs *regexp.Regexp
+	values      int
+	// anchors counts those around the node being read.
+	anchors      int
 	aliased      int
 	aliasedBytes int
 	problem      *Problem
@@ -138,6 +140,13 @@ func (r *yamlReader) read(node *yaml.Node, depth int, aliased bool) element {
 		r.problem = tooManyValues()
 	case r.aliased > maxAliased || r.aliasedBytes > MaxFileBytes:
 		r.problem = &Problem{Line: node.Line, Message: fmt.Sprintf("the file's aliases expand to more than %d values or %d MB", maxAliased, MaxFileBytes>>20)}
+	}
+	// Unless an alias can lead back to it, a node is read once, and the library's large tree can go as ours grows.
+	if node.Anchor != "" {
+		r.anchors++
+		defer func() { r.anchors-- }()
+	} else if r.anchors == 0 {
+		defer func() { node.Content = nil }()
 	}
 	e := element{line: int32(node.Line)}
 	switch {

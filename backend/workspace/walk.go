@@ -182,6 +182,10 @@ func (w *walker) list(at *listing, outer ignore.Rules) error {
 		case entry.IsDir():
 			at.folders = append(at.folders, named(before.folders, &listing{name: name}, func(each *listing) string { return each.name }))
 		default:
+			// A snapshot takes nearly all, and appending would leave a third of the list unused.
+			if w.asGit && at.files == nil {
+				at.files = make([]found, 0, len(entries))
+			}
 			at.files = append(at.files, named(before.files, found{name: name}, func(each found) string { return each.name }))
 		}
 	}

@@ -2,17 +2,58 @@ package main
 
 import (
 	"os"
+	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
+	"time"
 )
 
-// ballast is never touched, so it takes no memory, but the collector counts it.
-var ballast []byte //nolint:unused // Being held is its whole use.
+const (
+	// Garbage may grow to leastGarbage, or to a quarter of the heap where that is more. Go's default, the whole
+	// heap again, collects too often for a small run and doubles the memory of a large one.
+	leastGarbage = 6 << 20
+	// A process that allocates under quietBytes in a quietPeriod is at rest.
+	quietPeriod = 5 * time.Second
+	quietBytes  = 2 << 20
+)
 
-// paceCollector lets garbage grow to 6 MB and a quarter of the heap. Go's default, the whole heap again,
-// collects too often for a small run and doubles the memory of a large one.
+// ballast is never touched, so it takes no memory. The collector counts it, so a heap that grows suddenly does not outrun the pace.
+var ballast []byte
+
 func paceCollector() {
 	if os.Getenv("GOGC") == "" {
-		ballast = make([]byte, 24<<20)
-		debug.SetGCPercent(25)
+		ballast = make([]byte, 4*leastGarbage)
+		setPace(0)
+		go giveBackAtRest()
 	}
+}
+
+// setPace runs again after each collection.
+func setPace(last int) {
+	heap := max(0, measured("/gc/heap/live:bytes")-len(ballast))
+	percent := 100 * max(leastGarbage, heap/4) / (heap + len(ballast))
+	if percent != last {
+		debug.SetGCPercent(percent)
+	}
+	runtime.AddCleanup(new(*byte), setPace, percent)
+}
+
+// giveBackAtRest returns free memory to the system, which Go would keep for the next busy spell.
+func giveBackAtRest() {
+	allocated, collections := 0, 0
+	for range time.Tick(quietPeriod) {
+		before := allocated
+		allocated = measured("/gc/heap/allocs:bytes")
+		if allocated-before < quietBytes && measured("/gc/cycles/automatic:gc-cycles") > collections {
+			runtime.GC() // What pools hold outlives one collection.
+			debug.FreeOSMemory()
+			collections = measured("/gc/cycles/automatic:gc-cycles")
+		}
+	}
+}
+
+func measured(name string) int {
+	sample := []metrics.Sample{{Name: name}}
+	metrics.Read(sample)
+	return int(sample[0].Value.Uint64())
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/signal"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"time"
 )
@@ -32,7 +33,10 @@ type server struct {
 	*sender
 	tasks sync.Map
 	// lane leads to the one goroutine that runs jobs in the shared realm.
-	lane chan *task
+	lane    chan *task
+	takenAt atomic.Pointer[time.Time]
+	// first is held by the job at the head of the queue.
+	first sync.Mutex
 }
 
 func serve(in io.Reader, out io.Writer) {
@@ -60,7 +64,26 @@ func (s *server) start(t *task) {
 	select {
 	case s.lane <- t:
 	default:
-		go func() { s.lane <- t }()
+		go s.queue(t)
+	}
+}
+
+// queue lets jobs overtake one by one, unless they are slow too: all at once, a crowd would starve the lane that it waits for.
+func (s *server) queue(t *task) {
+	s.first.Lock()
+	letNext := sync.OnceFunc(s.first.Unlock)
+	defer letNext()
+	for {
+		if takenAt := s.takenAt.Load(); takenAt != nil && time.Since(*takenAt) > patience {
+			time.AfterFunc(patience, letNext)
+			s.runAlone(t)
+			return
+		}
+		select {
+		case s.lane <- t:
+			return
+		case <-time.After(patience):
+		}
 	}
 }
 
@@ -71,35 +94,13 @@ func (s *server) runLane() {
 			panic(err) // It is built from Troupe's own code alone. The parent reports the crash.
 		}
 		for !shared.spoiled {
-			t, freed := <-s.lane, make(chan struct{})
-			slow := time.AfterFunc(patience, func() { s.overtake(freed) })
+			t := <-s.lane
+			s.takenAt.Store(new(time.Now()))
 			output, thrown := shared.run(t)
-			slow.Stop()
-			close(freed)
+			s.takenAt.Store(nil)
 			s.finish(t, output, thrown)
 		}
 		shared.close()
-	}
-}
-
-// overtake gives the jobs in the lane realms of their own until it is freed. They go one by one, unless they are slow too:
-// all at once, a crowd of them would starve the lane that they wait for.
-func (s *server) overtake(freed <-chan struct{}) {
-	for {
-		select {
-		case <-freed:
-			return
-		case t := <-s.lane:
-			done := make(chan struct{})
-			go func() {
-				s.runAlone(t)
-				close(done)
-			}()
-			select {
-			case <-done:
-			case <-time.After(patience):
-			}
-		}
 	}
 }
 
