@@ -56,7 +56,15 @@ func BenchmarkMemory(b *testing.B) {
 	peak("A run of 1,000 agents in a row", inARow(1000, asking), "60 MB")
 	peak("A run of 1,000 code nodes", inARow(1000, counting), "60 MB")
 	peak("A run of 10,000 code nodes", inARow(10_000, counting), "60 MB")
+	row("The same, from YAML", d.peak("run", d.asYAML(d.file("Run", inARow(10_000, counting)...)), "--json"), "60 MB")
+	peak("A run of 10,000 code nodes at once", several(10_000, counting), "60 MB")
 	peak("A run of 10,000 loop rounds", rounds(10_000), "60 MB")
+	peak("A run of 100,000 steps in a loop", manySteps(), "60 MB")
+	peak("A run with a 20 MB value", largeValue(), "60 MB")
+	talk, workspace := d.conversation(200)
+	row("A run of a 200-turn conversation", d.peak("run", d.file("Run", talk), "--workspace", workspace, "--json"), "60 MB")
+	edit, workspace := d.gatedEdit(50_000)
+	row("A run of a gated edit among 50,000 files", d.peak("run", d.file("Run", edit), "--workspace", workspace, "--json"), "60 MB")
 
 	const crowd = 1000
 	var awaited sync.WaitGroup
@@ -68,11 +76,24 @@ func BenchmarkMemory(b *testing.B) {
 	})
 	peak("1,000 agents streaming 500 words each, all at once", several(crowd, asking), "300 MB")
 
+	d = newDesk(b)
 	served := d.serve()
 	time.Sleep(3 * time.Second)
-	kilobytes, err := exec.Command("ps", "-o", "rss=", "-p", fmt.Sprint(served.process.Pid)).Output()
-	require.NoError(b, err)
-	row("`troupe serve`, idle", d.megabytes(kilobytes), "40 MB")
+	row("`troupe serve`, idle", served.resident(), "40 MB")
+	d.troupe("import", d.file("Mixed", chained(append(several(10, asking), several(40, counting)...)...)...))
+	for range 200 {
+		run := served.call("Runs/Start", object{"workflow": "Mixed", "accept": true}).Str
+		served.await(run, "succeeded")
+		served.call("Runs/Report", run)
+	}
+	time.Sleep(15 * time.Second)
+	row("`troupe serve`, 15 s after 200 runs of 50 steps", served.resident(), "40 MB")
+}
+
+func (s *server) resident() string {
+	kilobytes, err := exec.Command("ps", "-o", "rss=", "-p", fmt.Sprint(s.process.Pid)).Output()
+	require.NoError(s, err)
+	return s.megabytes(kilobytes)
 }
 
 func BenchmarkStorage(b *testing.B) {

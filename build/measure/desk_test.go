@@ -62,8 +62,15 @@ func (d *desk) output(command *exec.Cmd) gjson.Result {
 // file writes a workflow, and gives its path.
 func (d *desk) file(name string, nodes ...object) string {
 	path := filepath.Join(d.TempDir(), "flow.json")
-	roles := object{"plain": object{"persona": "Answer.", "tools": "none"}, "reader": object{"persona": "Read.", "tools": "read-only"}}
+	roles := object{"plain": object{"persona": "Answer.", "tools": "none"}, "reader": object{"persona": "Read.", "tools": "read-only"}, "coder": object{"persona": "Code.", "tools": "full"}}
 	require.NoError(d, os.WriteFile(path, workflow.ValueOf(object{"troupe": 1, "name": name, "roles": roles, "nodes": nodes}), 0o600))
+	return path
+}
+
+// asYAML gives a workflow's file as Troupe exports it.
+func (d *desk) asYAML(file string) string {
+	path := filepath.Join(d.TempDir(), "flow.yaml")
+	require.NoError(d, os.WriteFile(path, []byte(d.output(d.command("export", d.troupe("import", file).Get("name").Str)).Raw), 0o600))
 	return path
 }
 

@@ -36,14 +36,13 @@ func BenchmarkDoors(b *testing.B) {
 		each(name+": read the run", func() { d.troupe("show", run) }, func() { served.call("Runs/Report", run) }, func() { tool("team_get_run", object{"runId": run}) })
 	}
 	talk, workspace := d.conversation(200)
-	const rowsOf20MB = "return Array.from({length: 200000}, (_, id) => ({id, text: 'x'.repeat(77)}))"
 	for _, work := range []struct {
 		name  string
 		nodes []object
 	}{
 		{"Three code nodes", inARow(3, counting)},
 		{"A 200-turn conversation", []object{talk}},
-		{"A 20 MB value, made and counted", chained(object{"id": "make", "kind": "code", "code": rowsOf20MB}, object{"id": "count", "kind": "code", "code": "return input.length"})},
+		{"A 20 MB value, made and counted", largeValue()},
 	} {
 		d.troupe("import", d.file(work.name, work.nodes...))
 		var run string
@@ -58,9 +57,7 @@ func BenchmarkDoors(b *testing.B) {
 		read(work.name, run)
 	}
 
-	passing := func(i int) object { return object{"id": asking(i)["id"], "kind": "if", "condition": "true"} }
-	many := d.file("Many", object{"id": "each", "kind": "loop", "count": 10_000, "body": several(10, passing)})
-	read("100,000 stored steps", d.troupe("run", many).Get("id").Str)
+	read("100,000 stored steps", d.troupe("run", d.file("Many", manySteps()...)).Get("id").Str)
 
 	// Every round but the last few has ended, and each answer is the next round's.
 	approvals := d.file("Approvals", object{"id": "each", "kind": "loop", "count": 1020, "body": []object{

@@ -52,6 +52,28 @@ func rounds(count int) []object {
 	return []object{{"id": "again", "kind": "while", "condition": fmt.Sprint("input !== ", count), "maxRounds": count, "body": several(1, counting)}}
 }
 
+func manySteps() []object {
+	passing := func(i int) object { return object{"id": asking(i)["id"], "kind": "if", "condition": "true"} }
+	return []object{{"id": "each", "kind": "loop", "count": 10_000, "body": several(10, passing)}}
+}
+
+func largeValue() []object {
+	const rowsOf20MB = "return Array.from({length: 200000}, (_, id) => ({id, text: 'x'.repeat(77)}))"
+	return chained(object{"id": "make", "kind": "code", "code": rowsOf20MB}, object{"id": "count", "kind": "code", "code": "return input.length"})
+}
+
+// gatedEdit is an agent that writes one file and is checked, and a workspace of that many.
+func (d *desk) gatedEdit(files int) (node object, workspace string) {
+	workspace = d.TempDir()
+	for i := range files {
+		folder := filepath.Join(workspace, fmt.Sprint("part", i/2000), fmt.Sprint("module", i/100))
+		require.NoError(d, os.MkdirAll(folder, 0o700))
+		require.NoError(d, os.WriteFile(filepath.Join(folder, fmt.Sprint("file", i%100, ".go")), fmt.Append(nil, "package p // ", i), 0o600))
+	}
+	d.model.Script(llmtest.InTurn(llmtest.Call("write_file", llmtest.Args{"path": "new.go", "content": "package p"}), llmtest.Say("done")))
+	return object{"id": "edit", "kind": "agent", "role": "coder", "prompt": "Edit.", "checks": []string{"test -f new.go"}, "protect": []string{"**/file?0.go"}}, workspace
+}
+
 // conversation is an agent that reads a file of 2 KB in each of its turns, and the workspace that holds them.
 func (d *desk) conversation(turns int) (node object, workspace string) {
 	workspace = d.TempDir()
