@@ -57,7 +57,7 @@ func (s *screen) runs(runs []service.RunSummary) {
 			cost = report.Cost(run.CostUSD)
 		}
 		rows = append(rows, []span{
-			plain.of(run.ID), bold.of(run.Workflow), statusWord(run.Status), plain.of(run.Trigger),
+			plain.of(run.ID), bold.of(run.Workflow), statusWord(run.Status), plain.of(run.StartedBy()),
 			plain.of(humanize.Time(run.StartedAt)), plain.of(report.Took(run.StartedAt, run.EndedAt)), plain.of(cost),
 		})
 	}

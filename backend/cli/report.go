@@ -37,13 +37,13 @@ func (s *screen) headline(run service.RunSummary) {
 	if took != "" {
 		took = "· " + took
 	}
-	s.line(marks[run.Status], bold.of(report.Name(run.Workflow, run.Trigger)), statusWord(run.Status), dim.of(took), dim.of("· run "+run.ID))
+	s.line(marks[run.Status], bold.of(report.Name(run.Workflow, run.StartedBy())), statusWord(run.Status), dim.of(took), dim.of("· run "+run.ID))
 }
 
 func (s *screen) report(run service.RunDetail, shown selection, waiting []service.InboxItem) {
 	s.headline(run.RunSummary)
 	s.line()
-	s.steps(shown, run.Trigger)
+	s.steps(shown, run.StartedBy())
 	if run.Error != nil && run.FailedStep == "" {
 		s.line()
 		s.paragraph("", red, run.Error.Message)

@@ -18,7 +18,7 @@ func (r *Runs) Export(id, format string) (Exported, error) {
 		return Exported{}, err
 	}
 	run := report.Run{
-		ID: record.ID, Workflow: record.Workflow, Status: record.Status, Trigger: record.Trigger, StartedAt: record.StartedAt, EndedAt: record.EndedAt,
+		ID: record.ID, Workflow: record.Workflow, Status: record.Status, Trigger: record.StartedBy(), StartedAt: record.StartedAt, EndedAt: record.EndedAt,
 		Workspace: record.Workspace, Error: record.Error, Inputs: record.Inputs, Output: record.Output, Files: record.Files,
 		Usage: record.Usage, CostUSD: record.CostUSD, Steps: record.Steps,
 		Roles:   listOf(record.Roles, func(role RoleUsage) report.RoleUsage { return report.RoleUsage(role) }),

@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"time"
 
 	"troupe/backend/agent"
@@ -17,8 +18,10 @@ type RunSummary struct {
 	// Title says what the run is about, where its workflow's name does not.
 	Title  string          `json:"title,omitempty"`
 	Status workflow.Status `json:"status"`
-	// Trigger says what started the run: manual, assistant, schedule, webhook or, from the editor, trial.
-	Trigger     string         `json:"trigger"`
+	// Trigger says what started the run: manual, schedule or webhook.
+	Trigger string `json:"trigger"`
+	// Via is set for a manual run that is a trial, or that the assistant started.
+	Via         string         `json:"via,omitempty"`
 	ResumedFrom *string        `json:"resumedFrom"`
 	ContinuedAs string         `json:"continuedAs,omitempty"`
 	StartedAt   time.Time      `json:"startedAt" ts_type:"string"`
@@ -31,6 +34,9 @@ type RunSummary struct {
 	// Undeletable is the reason why the run cannot be deleted now.
 	Undeletable string `json:"undeletable,omitempty"`
 }
+
+// StartedBy is Via or, without one, Trigger.
+func (r RunSummary) StartedBy() string { return cmp.Or(r.Via, r.Trigger) }
 
 // RunQuery picks runs, newest first. Zero fields do not filter.
 type RunQuery struct {

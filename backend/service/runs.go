@@ -41,6 +41,9 @@ func (c *core) summaries(runs ...store.Run) ([]RunSummary, error) {
 			ID: run.ID, Title: run.Title, Workflow: run.Workflow, WorkflowID: run.WorkflowID, Status: run.Status, Trigger: run.Trigger, ContinuedAs: run.ContinuedAs,
 			StartedAt: run.StartedAt, Usage: total.Usage, CostUSD: total.CostUSD(), Error: run.Failure, FailedStep: run.Culprit, Undeletable: c.undeletable(&run),
 		}
+		if run.ByHand() && run.Trigger != "manual" {
+			summary.Trigger, summary.Via = "manual", run.Trigger
+		}
 		if run.ResumedFrom != "" {
 			summary.ResumedFrom = &run.ResumedFrom
 		}

@@ -142,5 +142,5 @@ func (c *core) budgetOf(a *activeRun, own *engine.Budget) (agent.Budget, error) 
 
 // isUnattended is false for a run that a person started or continued, though it belongs to a schedule.
 func isUnattended(run *store.Run) bool {
-	return (run.Trigger == "schedule" || run.Trigger == "webhook") && run.ResumedFrom == ""
+	return !run.ByHand() && run.ResumedFrom == ""
 }

@@ -72,7 +72,7 @@ func (t *Trials) lastInputs(runs []store.Run) (workflow.Value, error) {
 	if len(runs) == 0 {
 		return workflow.ObjectOf(nil), nil
 	}
-	byHand := slices.IndexFunc(runs, func(run store.Run) bool { return run.IsTrial() || run.Trigger == "manual" })
+	byHand := slices.IndexFunc(runs, func(run store.Run) bool { return run.ByHand() })
 	return t.db.Inputs(&runs[max(byHand, 0)])
 }
 

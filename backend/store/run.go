@@ -43,6 +43,9 @@ const TrialTrigger = "trial"
 // IsTrial reports whether the run is a trial, or continues one.
 func (r *Run) IsTrial() bool { return r.Trigger == TrialTrigger }
 
+// ByHand reports whether a person started the run: directly, as a trial or through the assistant.
+func (r *Run) ByHand() bool { return r.Trigger != "schedule" && r.Trigger != "webhook" }
+
 // Order is all that a run is given when it starts. It never changes.
 type Order struct {
 	Snapshot *workflow.Snapshot

@@ -28,7 +28,7 @@ export function RunHeader({ run }: { run: service.RunDetail }) {
   const [dialog, setDialog] = useState<RunDialogName>()
   const { actions, workflow, stopping } = useRunActions(run, setDialog)
   const close = () => setDialog(undefined)
-  const trial = run.trigger === 'trial'
+  const trial = run.via === 'trial'
   return (
     <>
       <PageHeader
@@ -104,7 +104,7 @@ function Figures({ run }: { run: service.RunDetail }) {
   const { usage } = run
   return (
     <>
-      {run.trigger === 'trial' && <Badge>{t('Trial')}</Badge>}
+      {run.via === 'trial' && <Badge>{t('Trial')}</Badge>}
       <span role="status" aria-label={t('Status')} className="flex shrink-0">
         <StatusBadge status={run.status} />
       </span>

@@ -38,7 +38,7 @@ export function RunPage({ id, step }: { id: string; step?: string }) {
   if (!run || isPending) return error ? <ErrorState error={error} onRetry={refetch} /> : <Loading />
   return (
     <FirstPageShown value={painted}>
-      <InTrial value={run.trigger === 'trial'}>
+      <InTrial value={run.via === 'trial'}>
         <Run run={run} step={step} />
       </InTrial>
     </FirstPageShown>

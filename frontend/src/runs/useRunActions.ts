@@ -43,7 +43,7 @@ export function useRunActions(run: service.RunDetail, open: (dialog: RunDialogNa
       icon: RotateCw,
       keys: ['Mod+Enter'],
       menu: 'run',
-      disabled: live || run.trigger === 'trial' || (!deliverAgain && gone),
+      disabled: live || run.via === 'trial' || (!deliverAgain && gone),
       run: deliverAgain ?? (() => open('again')),
     },
     continue: {

@@ -340,6 +340,7 @@ export namespace service {
 	    title?: string;
 	    status: string;
 	    trigger: string;
+	    via?: string;
 	    resumedFrom?: string;
 	    continuedAs?: string;
 	    startedAt: string;
@@ -448,6 +449,7 @@ export namespace service {
 	    title?: string;
 	    status: string;
 	    trigger: string;
+	    via?: string;
 	    resumedFrom?: string;
 	    continuedAs?: string;
 	    startedAt: string;
@@ -555,6 +557,7 @@ export namespace service {
 	    title?: string;
 	    status: string;
 	    trigger: string;
+	    via?: string;
 	    resumedFrom?: string;
 	    continuedAs?: string;
 	    startedAt: string;
@@ -630,6 +633,7 @@ export namespace service {
 	    title?: string;
 	    status: string;
 	    trigger: string;
+	    via?: string;
 	    resumedFrom?: string;
 	    continuedAs?: string;
 	    startedAt: string;

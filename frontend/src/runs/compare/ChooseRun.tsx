@@ -30,7 +30,7 @@ export function ChooseRun({ run, onClose }: { run: service.RunSummary; onClose: 
             >
               <StatusBadge iconOnly status={other.status} />
               <span className="shrink-0">{formatDateTime(other.startedAt)}</span>
-              {other.trigger === 'trial' && <Badge>{t('Trial')}</Badge>}
+              {other.via === 'trial' && <Badge>{t('Trial')}</Badge>}
               <span className="flex-1 truncate text-muted">{other.title || (!run.workflowId && other.workflow)}</span>
               <span className="flex gap-3 text-xs text-muted tabular-nums">
                 <span>

@@ -125,7 +125,7 @@ function Heading({ run, letter, sign }: { run: service.RunSummary; letter: strin
           {runName(run)}
         </a>
         <p className="text-xs text-faint">
-          {[formatDateTime(run.startedAt), run.trigger === 'trial' && t('Trial')].filter(Boolean).join(' · ')}
+          {[formatDateTime(run.startedAt), run.via === 'trial' && t('Trial')].filter(Boolean).join(' · ')}
         </p>
       </div>
     </div>
@@ -187,7 +187,7 @@ function StepSide({ run, side }: { run: service.RunSummary; side?: compare.StepS
   const verdict = verdictOf(side)
   return (
     <Side time={side.reused ? t('Reused') : side.ms != null && formatDuration(side.ms)} cost={spent(side)}>
-      <InTrial value={run.trigger === 'trial'}>
+      <InTrial value={run.via === 'trial'}>
         <StepStatus step={side} iconOnly={Boolean(verdict)} />
       </InTrial>
       {verdict && <Badge tone={verdict.tone}>{verdict.text}</Badge>}

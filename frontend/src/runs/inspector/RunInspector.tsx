@@ -69,7 +69,7 @@ export function RunInspector({ run }: { run: service.RunDetail }) {
             facts={[
               [t('Started'), formatDateTime(run.startedAt)],
               [t('Ended'), run.endedAt && formatDateTime(run.endedAt)],
-              [t('Started by'), triggers[run.trigger] ?? run.trigger],
+              [t('Started by'), triggers[run.via ?? run.trigger] ?? run.trigger],
               [t('Workspace'), run.workspace && copyable(run.workspace, t('Copy the workspace’s path'))],
               [t('Id'), copyable(id, t('Copy the run’s id'))],
             ]}

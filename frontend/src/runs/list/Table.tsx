@@ -108,7 +108,7 @@ const Row = memo(function Row({ run, index, ticked, onTick }: RowProps) {
     webhook: t('By webhook'),
   }
   const note = [
-    triggers[run.trigger],
+    triggers[run.via ?? run.trigger],
     run.resumedFrom && t('Continues an earlier run'),
     run.continuedAs && t('Continued'),
     run.error && said(run.error.message).slice(0, 300),
@@ -136,7 +136,7 @@ const Row = memo(function Row({ run, index, ticked, onTick }: RowProps) {
         <StatusBadge status={run.status} className="align-middle" />
       </td>
       <td className="truncate text-muted">
-        {run.trigger === 'trial' && <Badge className="mr-2 align-middle">{t('Trial')}</Badge>}
+        {run.via === 'trial' && <Badge className="mr-2 align-middle">{t('Trial')}</Badge>}
         <a href={href({ page: 'runs', id })} draggable={false} className="mr-3 rounded font-medium text-fg">
           {run.workflow}
           {run.title && <span className="font-normal text-muted"> · {run.title}</span>}

@@ -60,7 +60,7 @@ export function ResumeDialog({ run, from, onClose }: Props) {
         disabled: blocked,
       }}
     >
-      {(plan?.edited || latest) && run.trigger !== 'trial' && (
+      {(plan?.edited || latest) && run.via !== 'trial' && (
         <Checkbox
           className="rounded-lg bg-accent-soft p-3"
           label={t('Use the edited workflow')}

@@ -43,7 +43,7 @@ export function useEntries(search: string, toRun: boolean): Entry[] {
     keywords: `${run.id} ${statusLook(run.status).label}`,
     detail: (
       <span className="flex items-center gap-2">
-        {run.trigger === 'trial' && <Badge>{t('Trial')}</Badge>}
+        {run.via === 'trial' && <Badge>{t('Trial')}</Badge>}
         <StatusBadge status={run.status} />
         <RelativeTime time={run.startedAt} />
       </span>
