@@ -9,9 +9,9 @@ import (
 )
 
 const (
-	// Garbage may grow to leastGarbage, or to a quarter of the heap where that is more. Go's default, the whole
-	// heap again, collects too often for a small run and doubles the memory of a large one.
-	leastGarbage = 6 << 20
+	usualGarbage = 6 << 20
+	// Between these sizes of heap, collecting twice as often keeps the whole process under 60 MB.
+	tightHeap, largeHeap = 9 << 20, 4 * usualGarbage
 	// A process that allocates under quietBytes in a quietPeriod is at rest.
 	quietPeriod = 5 * time.Second
 	quietBytes  = 2 << 20
@@ -22,7 +22,7 @@ var ballast []byte
 
 func paceCollector() {
 	if os.Getenv("GOGC") == "" {
-		ballast = make([]byte, 4*leastGarbage)
+		ballast = make([]byte, largeHeap)
 		setPace(0)
 		go giveBackAtRest()
 	}
@@ -31,11 +31,20 @@ func paceCollector() {
 // setPace runs again after each collection.
 func setPace(last int) {
 	heap := max(0, measured("/gc/heap/live:bytes")-len(ballast))
-	percent := 100 * max(leastGarbage, heap/4) / (heap + len(ballast))
+	percent := 100 * garbageFor(heap) / (heap + len(ballast))
 	if percent != last {
 		debug.SetGCPercent(percent)
 	}
 	runtime.AddCleanup(new(*byte), setPace, percent)
+}
+
+// garbageFor is how much may gather before a collection. Go's default, the whole heap again,
+// collects too often for a small run and doubles the memory of a large one.
+func garbageFor(heap int) int {
+	if tightHeap < heap && heap < largeHeap {
+		return usualGarbage / 2
+	}
+	return max(usualGarbage, heap/4)
 }
 
 // giveBackAtRest returns free memory to the system, which Go would keep for the next busy spell.
