@@ -50,8 +50,8 @@ func (s *Services) ReportInParts(id string, withOutputs bool) (RunDetail, iter.S
 	if err != nil {
 		return RunDetail{}, nil, err
 	}
-	// The steps of a run that goes on agree with each other only if they are read together.
-	if run.Status == workflow.Running {
+	// The steps of a run that can go on agree with each other only if they are read together.
+	if !run.Status.Settled() {
 		report, err := s.Runs.Report(id)
 		return report.RunDetail, func(yield func(workflow.Step, error) bool) {
 			for i := 0; i < len(report.Steps) && yield(report.Steps[i], nil); i++ {
@@ -60,6 +60,9 @@ func (s *Services) ReportInParts(id string, withOutputs bool) (RunDetail, iter.S
 		}, err
 	}
 	detail, err := s.detail(run)
+	if err == nil && withOutputs {
+		err = s.db.CheckStepValues(run) // A caller that prints as it reads cannot take that back.
+	}
 	return detail, func(yield func(workflow.Step, error) bool) {
 		now := s.presentOf(run)
 		for stored, err := range stepsInOrder(s.db, run) {
@@ -72,6 +75,10 @@ func (s *Services) ReportInParts(id string, withOutputs bool) (RunDetail, iter.S
 			if !yield(step, err) {
 				return
 			}
+		}
+		// The steps of a run that was deleted meanwhile have been given as pending.
+		if _, err := s.findRun(run.ID); err != nil {
+			yield(workflow.Step{}, err)
 		}
 	}, err
 }

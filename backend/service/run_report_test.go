@@ -2,6 +2,8 @@ package service
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -27,14 +29,54 @@ func TestALongReportKeepsTheOrderOfTheDocumentAndIsTheSameInParts(t *testing.T) 
 	whole := must(d.Runs.Report(run.ID))
 	assert.Equal(t, append(wanted, "ask waiting", "after pending"), listOf(whole.Steps, func(step workflow.Step) string { return step.Path + " " + string(step.Status) }))
 
-	detail, steps, err := d.ReportInParts(run.ID, true)
-	require.NoError(t, err)
-	inParts := Report{RunDetail: detail}
+	assert.Equal(t, whole, must(d.readInParts(run.ID, func() {})))
+
+	whole = d.answer(workflow.Approve, "")
+	assert.Equal(t, whole, must(d.readInParts(run.ID, func() {})))
+}
+
+// readInParts calls meanwhile once the first step has been given.
+func (d *desk) readInParts(run string, meanwhile func()) (Report, error) {
+	detail, steps, err := d.ReportInParts(run, true)
+	require.NoError(d.t, err)
+	report := Report{RunDetail: detail}
 	for step, err := range steps {
-		require.NoError(t, err)
-		inParts.Steps = append(inParts.Steps, step)
+		if err != nil {
+			return report, err
+		}
+		if report.Steps = append(report.Steps, step); len(report.Steps) == 1 {
+			meanwhile()
+		}
 	}
-	assert.Equal(t, whole, inParts)
+	return report, nil
+}
+
+func TestAReportInPartsIsOfOneMomentThoughTheRunIsAnsweredMeanwhile(t *testing.T) {
+	d := newDesk(t)
+	waiting := d.run(d.add("Long", `nodes:
+	- {id: ask, kind: approval}
+	- {id: many, kind: loop, count: 300, body: [{id: each, kind: output}]}
+	- {id: after, kind: output, dependsOn: [ask]}`))
+	report, err := d.readInParts(waiting.ID, func() { d.answer(workflow.Approve, "") })
+	require.NoError(t, err)
+	assert.Equal(t, []workflow.Status{workflow.Waiting, workflow.Pending}, []workflow.Status{stepOf(report, "ask").Status, stepOf(report, "after").Status})
+}
+
+func TestAReportInPartsFailsIfItsRunIsDeletedMeanwhile(t *testing.T) {
+	d := newDesk(t)
+	run := d.run(d.add("Long", `nodes: [{id: many, kind: loop, count: 300, body: [{id: each, kind: output}]}]`))
+	_, err := d.readInParts(run.ID, func() { require.NoError(t, d.Runs.Delete(run.ID)) })
+	assert.ErrorContains(t, err, run.ID)
+}
+
+func TestAReportInPartsFailsBeforeItBeginsIfAValueIsMissing(t *testing.T) {
+	d := newDesk(t)
+	run := d.run(d.add("Large", `nodes:
+	- {id: large, kind: code, code: return 'x'.repeat(1e5)}
+	- {id: small, kind: code, code: return 1, dependsOn: [large]}`))
+	require.NoError(t, os.RemoveAll(filepath.Join(d.db.RunFolder(run.ID), "values")))
+	_, _, err := d.ReportInParts(run.ID, true)
+	assert.ErrorContains(t, err, "missing from the data folder")
 }
 
 func TestChecksThatALaterStepPassedAgainAreNotStale(t *testing.T) {

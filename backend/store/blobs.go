@@ -2,6 +2,7 @@ package store
 
 import (
 	"crypto/sha256"
+	"database/sql"
 	"encoding/hex"
 	"encoding/json"
 	"errors"
@@ -76,19 +77,47 @@ func (s *Store) unpack(run, column string) (workflow.Value, error) {
 	if column == "" {
 		return nil, nil
 	}
-	name, isBlob := strings.CutPrefix(column, blobMark)
+	path, isBlob := s.fileOf(run, column)
 	if !isBlob {
 		return workflow.Value(column), nil
 	}
-	path := filepath.Join(s.RunFolder(run), "values", name[:blobNameSize])
 	if info, err := os.Stat(path); err == nil && info.Size() > hugeBytes {
 		runtime.GC() // So that it takes the place of the last such value, and not a place beside it.
 	}
 	value, err := os.ReadFile(path)
 	if err != nil {
-		return nil, fmt.Errorf("a value of run %s is missing from the data folder: %w", run, err)
+		return nil, missingValue(run, err)
 	}
 	return value, nil
+}
+
+func (s *Store) fileOf(run, column string) (path string, isBlob bool) {
+	name, isBlob := strings.CutPrefix(column, blobMark)
+	if !isBlob {
+		return "", false
+	}
+	return filepath.Join(s.RunFolder(run), "values", name[:blobNameSize]), true
+}
+
+func missingValue(run string, cause error) error {
+	return fmt.Errorf("a value of run %s is missing from the data folder: %w", run, cause)
+}
+
+// CheckStepValues fails if a file is missing that one of a run's steps keeps its record or output in.
+func (s *Store) CheckStepValues(run *Run) error {
+	query := s.reader.Model(&step{}).Select("record, output").Where("run = ? AND unicode(?) IN (unicode(record), unicode(output))", run.Number, blobMark)
+	return eachRow(query, func(rows *sql.Rows) error {
+		var columns [2]string
+		err := rows.Scan(&columns[0], &columns[1])
+		for _, column := range columns {
+			if path, isBlob := s.fileOf(run.ID, column); isBlob {
+				if _, err := os.Stat(path); err != nil {
+					return missingValue(run.ID, err)
+				}
+			}
+		}
+		return err
+	})
 }
 
 func (s *Store) unpackInto(run, column string, into any) error {
