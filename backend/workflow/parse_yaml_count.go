@@ -6,21 +6,12 @@ import "strings"
 // The YAML library cannot be stopped midway, and needs 270 bytes for each.
 func valuesAtLeast(source string) int {
 	var counter valueCounter
-	// A block of text opens after a line of one indentation, and keeps at least to that of its own first line.
-	opened, text := -1, len(source)
+	inText := false
 	for line := range strings.Lines(source) {
-		rest := strings.TrimLeft(line, " ")
-		indent := len(line) - len(rest)
-		if rest = strings.TrimSpace(rest); rest == "" {
-			continue
-		}
-		if opened >= 0 && indent > opened {
-			text = indent
-		}
-		if opened = -1; indent < text {
-			if text = len(source); counter.line(rest) {
-				opened = indent
-			}
+		line = strings.TrimRight(line, " \t\r\n")
+		indent := len(line) - len(strings.TrimLeft(line, " "))
+		if line != "" && (!inText || indent <= counter.entry) {
+			inText = counter.line(line, indent)
 		}
 	}
 	return counter.values
@@ -28,16 +19,20 @@ func valuesAtLeast(source string) int {
 
 type valueCounter struct {
 	values, brackets int
+	// entry is the column of the last key or dash. Its text goes on for as long as lines are indented further.
+	entry int
 	// quote is the mark that has opened a quoted text, and plain is set within a text that has none.
 	quote byte
 	plain bool
 }
 
-// line reports whether a block of text follows.
-func (c *valueCounter) line(line string) bool {
-	c.plain = false
-	for i := 0; i < len(line); i++ {
-		spaced := i+1 == len(line) || line[i+1] == ' '
+func isSpace(mark byte) bool { return mark == ' ' || mark == '\t' }
+
+// line reports whether text may follow that has no quotes around it.
+func (c *valueCounter) line(line string, start int) bool {
+	c.plain = c.plain && c.brackets > 0
+	for i := start; i < len(line); i++ {
+		spaced := i+1 == len(line) || isSpace(line[i+1])
 		switch mark := line[i]; {
 		case c.quote == '"' && mark == '\\':
 			i++
@@ -45,15 +40,20 @@ func (c *valueCounter) line(line string) bool {
 			if mark == c.quote {
 				c.quote = 0
 			}
-		case mark == '#' && (i == 0 || line[i-1] == ' '):
+		case mark == '#' && (i == 0 || isSpace(line[i-1])):
 			return false
-		case c.brackets == 0 && spaced && (mark == ':' || !c.plain && (mark == '-' || mark == '?')), c.brackets > 0 && mark == ',':
+		case c.brackets == 0 && spaced && (mark == ':' || !c.plain && (mark == '-' || mark == '?')):
+			if c.plain, c.entry = false, start; mark != '?' { // Its colon counts.
+				c.values++
+			}
+			start = len(line) - len(strings.TrimLeft(line[i+1:], " \t"))
+		case c.brackets > 0 && mark == ',':
 			c.values, c.plain = c.values+1, false
 		case c.brackets > 0 && (mark == ']' || mark == '}'):
-			c.brackets--
+			c.brackets, c.plain = c.brackets-1, false
 		case c.brackets > 0 && mark == ':' && (spaced || !c.plain):
 			c.plain = false
-		case c.plain, mark == ' ', mark == '\t':
+		case c.plain, isSpace(mark):
 		case mark == '[' || mark == '{':
 			c.brackets++
 		case mark == '"' || mark == '\'':
@@ -68,5 +68,5 @@ func (c *valueCounter) line(line string) bool {
 			c.plain = true
 		}
 	}
-	return false
+	return c.plain && c.brackets == 0
 }
