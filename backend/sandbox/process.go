@@ -14,8 +14,9 @@ const heldOutputPatience = 2 * time.Second
 // exits, or when Troupe dies in any way. Set the Cmd's fields, but start it only with Start or Run.
 type Process struct {
 	*exec.Cmd
+	ctx    context.Context
 	tether tether
-	// leavesNoChild lets its output be read to the end, however long that takes.
+	// leavesNoChild lets its output be read to the end, for as long as its context lives.
 	leavesNoChild bool
 }
 
@@ -25,7 +26,7 @@ func Tethered(ctx context.Context, program string, args ...string) *Process {
 	cmd := exec.CommandContext(ctx, path, args...)
 	cmd.Err = err
 	cmd.Env = append(os.Environ(), "PATH="+joinPath(searchPath()))
-	return &Process{Cmd: cmd}
+	return &Process{Cmd: cmd, ctx: ctx}
 }
 
 // Start must be followed by Wait.
@@ -43,6 +44,10 @@ func (p *Process) Start() error {
 // Wait returns when the process has exited, and ends whatever it left running.
 func (p *Process) Wait() error {
 	defer p.release()
+	if p.leavesNoChild {
+		// Cmd stops watching the context at the exit, and would wait for ever if there were a child after all.
+		defer context.AfterFunc(p.ctx, func() { _ = p.Kill() })()
+	}
 	return p.Cmd.Wait()
 }
 

@@ -102,6 +102,23 @@ func TestOutputThatIsReadLateIsStillWhole(t *testing.T) {
 	assert.Equal(t, 3, output.bytes)
 }
 
+func TestAChildThatHoldsTheOutputOpenIsNotWaitedFor(t *testing.T) {
+	f := newFixture(t)
+	assert.Equal(t, "done\n", f.succeeds("sleep 600 & setsid sleep 600 & echo done"))
+}
+
+func TestTheWaitForPlumbingsOutputEndsWithItsContext(t *testing.T) {
+	f := newFixture(t)
+	command := Shell("(sleep 8; touch waited) &", f.Policy)
+	command.Plumbing = true
+	plan, err := f.plan(command, false)
+	require.NoError(t, err)
+	ctx, cancel := context.WithTimeout(t.Context(), 500*time.Millisecond)
+	defer cancel()
+	_ = runUnconfined(ctx, plan)
+	assert.NoFileExists(t, f.Workspace+"/waited")
+}
+
 func TestBadCommandsAreRefusedByName(t *testing.T) {
 	f := newFixture(t)
 	for naming, command := range map[string]Command{
