@@ -79,10 +79,9 @@ func (r *Runtime) EvalEach(ctx context.Context, expression string, items []workf
 }
 
 func (r *Runtime) evaluate(ctx context.Context, p *program, job jsworker.Job, scope Scope) (workflow.Value, error) {
-	limited, cancel := context.WithTimeout(ctx, r.expressionTimeLimit)
-	defer cancel()
-	value, err := r.runJavaScript(limited, p, job, scope, io.Discard)
-	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
+	job.TimeLimit = r.expressionTimeLimit
+	value, err := r.runJavaScript(ctx, p, job, scope, io.Discard)
+	if errors.Is(err, jsworker.ErrOutOfTime) {
 		return nil, workflow.Fail(workflow.TimeoutFailure, "%s took more than %v: move long work to a code node",
 			quoted(p.source), r.expressionTimeLimit)
 	}

@@ -1,9 +1,11 @@
 package jsworker
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"os/exec"
 	"sync"
@@ -58,6 +60,10 @@ func startChild() (*child, error) {
 func (c *child) deliver(out io.Reader) {
 	for m := range received(out) {
 		if inbox, ok := c.inboxes.Load(m.ID); ok {
+			// Nobody would take a notice that follows it.
+			if m.Kind == doneMessage {
+				c.inboxes.Delete(m.ID)
+			}
 			inbox.(chan *message) <- m
 		}
 	}
@@ -82,10 +88,14 @@ func (c *child) run(ctx context.Context, job *Job, host Host, stuck func()) (wor
 	id, inbox := c.lastID.Add(1), make(chan *message)
 	c.inboxes.Store(id, inbox)
 	c.send(&message{ID: id, Kind: startMessage, Job: job})
+	limit := time.NewTimer(cmp.Or(job.TimeLimit, math.MaxInt64))
+	defer limit.Stop()
 	for {
 		select {
 		case m := <-inbox:
 			switch m.Kind {
+			case inLineMessage:
+				limit.Reset(job.TimeLimit)
 			case logMessage:
 				_, _ = host.Write(m.Data)
 			case readMessage:
@@ -96,7 +106,6 @@ func (c *child) run(ctx context.Context, job *Job, host Host, stuck func()) (wor
 				}
 				c.send(answer)
 			default:
-				c.inboxes.Delete(id)
 				if m.Thrown != nil {
 					return nil, m.Thrown
 				}
@@ -104,6 +113,9 @@ func (c *child) run(ctx context.Context, job *Job, host Host, stuck func()) (wor
 			}
 		case <-c.ended:
 			return nil, &crash{c.exit}
+		case <-limit.C:
+			go c.abandon(id, inbox, stuck)
+			return nil, ErrOutOfTime
 		case <-ctx.Done():
 			go c.abandon(id, inbox, stuck)
 			return nil, ctx.Err()

@@ -10,6 +10,7 @@ import (
 	"io"
 	"iter"
 	"sync"
+	"time"
 
 	"troupe/backend/workflow"
 )
@@ -33,6 +34,8 @@ const (
 type Job struct {
 	// Memory is what the script may use, before the allowance for what it reads.
 	Memory int64
+	// TimeLimit, if set, leaves out the wait in line behind other jobs, all but the last noticePeriod of it.
+	TimeLimit time.Duration
 	// Bytecode is what Compile gave for a function expression.
 	Bytecode []byte
 	Mode     Mode
@@ -76,6 +79,9 @@ func (t *Thrown) Error() string { return t.Message }
 // ErrNeedsOwnRealm means that a Shared job had no effect, and is to be run again in a realm of its own.
 var ErrNeedsOwnRealm = errors.New("the script needs a realm of its own")
 
+// ErrOutOfTime means that a job was stopped at its TimeLimit.
+var ErrOutOfTime = errors.New("the script took too long")
+
 // TooLarge words the limit on a value.
 func TooLarge(what string) string {
 	return fmt.Sprintf("%s is larger than the limit of %d MB", what, workflow.MaxValueBytes>>20)
@@ -88,6 +94,7 @@ const (
 	cancelMessage
 	answerMessage
 
+	inLineMessage
 	readMessage
 	logMessage
 	doneMessage

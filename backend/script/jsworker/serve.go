@@ -29,6 +29,9 @@ func ServeIfWorker() {
 // patience is how long one job may hold the shared realm before those behind it get their own.
 const patience = 10 * time.Millisecond
 
+// noticePeriod is how often the parent hears that a job with a time limit is still in line.
+const noticePeriod = time.Second
+
 type server struct {
 	*sender
 	tasks sync.Map
@@ -42,6 +45,7 @@ type server struct {
 func serve(in io.Reader, out io.Writer) {
 	s := &server{sender: newSender(out), lane: make(chan *task)}
 	go s.runLane()
+	go s.giveNotice()
 	for m := range received(in) {
 		if m.Kind == startMessage {
 			s.start(newTask(m.ID, m.Job, s.sender))
@@ -70,7 +74,9 @@ func (s *server) start(t *task) {
 
 // queue lets jobs overtake one by one, unless they are slow too: all at once, a crowd would starve the lane that it waits for.
 func (s *server) queue(t *task) {
+	t.inLine.Store(true)
 	s.first.Lock()
+	t.inLine.Store(false)
 	letNext := sync.OnceFunc(s.first.Unlock)
 	defer letNext()
 	for {
@@ -83,6 +89,16 @@ func (s *server) queue(t *task) {
 		case s.lane <- t:
 			return
 		case <-time.After(patience):
+		}
+	}
+}
+
+func (s *server) giveNotice() {
+	for range time.Tick(noticePeriod) {
+		for _, found := range s.tasks.Range {
+			if t := found.(*task); t.inLine.Load() && t.job.TimeLimit > 0 {
+				s.send(&message{ID: t.id, Kind: inLineMessage})
+			}
 		}
 	}
 }
@@ -128,6 +144,7 @@ type task struct {
 	ctx    context.Context
 	cancel context.CancelFunc
 	parent *sender
+	inLine atomic.Bool
 	// answers has room for the one question that a script can have open.
 	answers chan *message
 	events
