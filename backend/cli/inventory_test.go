@@ -34,6 +34,18 @@ func TestWhatTheCommandCreatesItListsAndDeletes(t *testing.T) {
 	d.json(0, "runs").has(want{"@this": `[]`})
 }
 
+func TestTheDefaultModelsProviderIsKeptWhileAWorkflowRunsOnIt(t *testing.T) {
+	for name, role := range map[string]string{"no role": "", "its own role": ", role: poet", "the library's role": ", role: writer"} {
+		t.Run(name, func(t *testing.T) {
+			d := newDesk(t)
+			d.troupe(0, "import", d.flow("", "id: a, kind: agent, prompt: Go."+role))
+			d.mentions(d.troupe(2, "provider", "delete", "mock").stderr.String(), "used by Sample.", "--force")
+			d.troupe(0, "provider", "add", "other", "--kind", "openai-compatible", "--url", d.model.URL, "--default-model", "m")
+			d.troupe(0, "provider", "delete", "mock")
+		})
+	}
+}
+
 func TestAShellCompletesNamesAndIDs(t *testing.T) {
 	d := newDesk(t)
 	d.troupe(0, "import", d.flow("", "id: ok, kind: approval, message: Go?"))

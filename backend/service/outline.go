@@ -36,6 +36,7 @@ func saveWorkflow(db *store.Store, stored *store.Workflow) error {
 			}
 		case nodes.NeedsModel:
 			add(&outline.Providers, ownerOf(need.Name))
+			outline.OnDefaultModel = outline.OnDefaultModel || need.Name == ""
 		case nodes.NeedsSecret:
 			add(&outline.Secrets, need.Name)
 		case nodes.NeedsWorkflow:

@@ -31,7 +31,14 @@ type Providers struct{ *core }
 func (p *Providers) List() ([]Provider, error) {
 	providers, listErr := providerShelf.List(p.db)
 	roles, rolesErr := roleShelf.List(p.db)
-	users, usersErr := usersOf(p.db, func(outline store.Outline) []string { return outline.Providers })
+	preferences, preferencesErr := p.preferences()
+	byDefault := ownerOf(preferences.DefaultModel)
+	users, usersErr := usersOf(p.db, func(outline store.Outline) []string {
+		if runsOnDefaultModel(outline, roles) && !slices.Contains(outline.Providers, byDefault) {
+			return append(outline.Providers, byDefault)
+		}
+		return outline.Providers
+	})
 	for i := range providers {
 		each := &providers[i]
 		for _, role := range roles {
@@ -41,7 +48,13 @@ func (p *Providers) List() ([]Provider, error) {
 		}
 		each.UsedBy = append(each.UsedBy, users[each.Name]...)
 	}
-	return providers, errors.Join(listErr, rolesErr, usersErr)
+	return providers, errors.Join(listErr, rolesErr, preferencesErr, usersErr)
+}
+
+func runsOnDefaultModel(outline store.Outline, library []workflow.Role) bool {
+	return outline.OnDefaultModel || slices.ContainsFunc(library, func(role workflow.Role) bool {
+		return role.Model == "" && slices.Contains(outline.LibraryRoles, role.Name)
+	})
 }
 
 // Presets lists the services that can be chosen by name.

@@ -33,7 +33,7 @@ type Provider struct {
 	// Models are those that it last listed, and Overrides the user's own facts about some.
 	Models    []llm.ModelInfo `json:"models,omitempty"`
 	Overrides []llm.ModelInfo `json:"overrides,omitempty"`
-	// UsedBy names the roles and workflows that name one of its models.
+	// UsedBy names the roles and workflows that name one of its models, and the workflows that run on it by default.
 	UsedBy []string `json:"usedBy,omitempty"`
 }
 

@@ -35,6 +35,8 @@ type Outline struct {
 	// Roles are all that it uses, and LibraryRoles those that it does not bring itself.
 	Roles, LibraryRoles       []string
 	Calls, Secrets, Providers []string
+	// OnDefaultModel is set if an agent has no model, leaving aside those with a role from the library.
+	OnDefaultModel bool
 	// Triggers are its schedule nodes and webhooks.
 	Triggers []workflow.Node
 }
