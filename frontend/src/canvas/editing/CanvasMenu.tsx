@@ -15,6 +15,7 @@ import { actionsOf } from './actions'
 import { useEditor, useEditorState } from './context'
 import type { Editor } from './editor'
 import { selectedNode } from './selection'
+import { useActedOn } from './useActions'
 
 const usable = (actions: Action[]) => actions.filter(({ disabled }) => disabled !== true)
 const trials = (editor: Editor): Action[] => (selectedNode(editor) ? Object.values(trialActions(editor)) : [])
@@ -85,7 +86,7 @@ export const SelectionTools = memo(function SelectionTools() {
   const editor = useEditor()
   const view = useView()
   const count = useEditorState(({ selected }) => selected.size)
-  const node = useEditorState(() => selectedNode(editor))
+  const node = useActedOn()
   const far = use(FarContext)
   useTrials((state) => state)
   useLanguage()

@@ -1,7 +1,7 @@
 import { X } from 'lucide-react'
-import { useMemo, useState } from 'react'
+import { memo, useMemo, useState } from 'react'
 import { errorOf } from '@/api'
-import { t } from '@/i18n'
+import { t, useLanguage } from '@/i18n'
 import { Combobox, Field, IconButton, toast } from '@/ui'
 import { KindTile } from '../board/Card'
 import { useDocument, useEditor } from '../editing/context'
@@ -18,21 +18,14 @@ import { useErrorAt, useNode } from './subject'
 
 export function NodeInspector() {
   const [node] = useNode()
-  const { button } = useActions()
-  const { label, Fields, untried } = kindOf(node.kind)
+  const { Fields, untried } = kindOf(node.kind)
   const failing = [
     { value: 'stop', label: t('Stop there'), hint: t('What follows is blocked, and the run fails.') },
     { value: 'continue', label: t('Carry on'), hint: t('What follows runs, and gets null.') },
   ]
   return (
     <>
-      <div className="flex h-12 shrink-0 items-center gap-2 border-b pr-2 pl-4">
-        <KindTile kind={node.kind} />
-        <h2 className="flex-1 font-semibold">{label()}</h2>
-        <IconButton {...button('duplicate')} />
-        <IconButton {...button('remove')} />
-        <IconButton {...button('deselect')} icon={X} />
-      </div>
+      <Heading kind={node.kind} />
       <div className="flex-1 overflow-y-auto">
         <LooseProblems node={node.id} fields={isLoop(node) ? ['kind', 'disabled', 'body'] : ['kind', 'disabled']} />
         <div className="grid grid-cols-[3fr_2fr] gap-3 px-4 pt-4">
@@ -59,10 +52,24 @@ export function NodeInspector() {
           </Section>
         )}
       </div>
-      {!untried && <TrialPanel node={node} />}
+      {!untried && <TrialPanel id={node.id} />}
     </>
   )
 }
+
+const Heading = memo(function Heading({ kind }: { kind: string }) {
+  const { button } = useActions()
+  useLanguage()
+  return (
+    <div className="flex h-12 shrink-0 items-center gap-2 border-b pr-2 pl-4">
+      <KindTile kind={kind} />
+      <h2 className="flex-1 font-semibold">{kindOf(kind).label()}</h2>
+      <IconButton {...button('duplicate')} />
+      <IconButton {...button('remove')} />
+      <IconButton {...button('deselect')} icon={X} />
+    </div>
+  )
+})
 
 function Id() {
   const editor = useEditor()

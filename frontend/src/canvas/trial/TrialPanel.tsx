@@ -1,25 +1,22 @@
 import { ChevronDown, ChevronUp, Maximize2 } from 'lucide-react'
-import { useState } from 'react'
+import { memo, useState } from 'react'
 import { asButton, asItem } from '@/actions'
-import { t } from '@/i18n'
+import { t, useLanguage } from '@/i18n'
 import { Button, cn, IconButton, Menu, Tabs } from '@/ui'
 import { useEditor } from '../editing/context'
-import type { Node } from '../graph/types'
+import { useActedOn } from '../editing/useActions'
 import { callsModels } from '../kinds'
 import { trialActions } from './actions'
 import { trialsOf, useTrials } from './state'
 import { Input, Output } from './Values'
 
 /** The foot of the inspector, so that a prompt and what came of it are in sight together. */
-export function TrialPanel({ node }: { node: Node }) {
+export const TrialPanel = memo(function TrialPanel({ id }: { id: string }) {
+  useLanguage()
+  const node = useActedOn()
   const editor = useEditor()
   const store = trialsOf(editor)
-  const {
-    outputs,
-    cards,
-    starting,
-    unfolded = outputs.has(node.id) || cards.has(node.id),
-  } = useTrials((state) => state)
+  const { outputs, cards, starting, unfolded = outputs.has(id) || cards.has(id) } = useTrials((state) => state)
   const [tab, setTab] = useState<'output' | 'input'>('output')
   const { tryNode, tryUpTo, tryFrom, pin, editOutput, prompt } = trialActions(editor)
   const { label, ...tryIt } = asButton(tryNode)
@@ -38,7 +35,7 @@ export function TrialPanel({ node }: { node: Node }) {
         </Button>
         <Menu label={t('More ways to try')} items={[asItem(tryUpTo), asItem(tryFrom)]} />
         <span className="flex-1" />
-        {callsModels(node) && <IconButton size="sm" {...asButton(prompt)} />}
+        {node && callsModels(node) && <IconButton size="sm" {...asButton(prompt)} />}
         <IconButton size="sm" {...asButton(editOutput)} />
         <IconButton size="sm" {...asButton(pin)} />
         <IconButton
@@ -55,15 +52,15 @@ export function TrialPanel({ node }: { node: Node }) {
             className="absolute top-0.5 right-2"
             icon={Maximize2}
             label={t('Show both side by side')}
-            onClick={() => store.setState({ dialog: { name: 'values', node: node.id } })}
+            onClick={() => store.setState({ dialog: { name: 'values', node: id } })}
           />
           <Tabs label={t('Values')} tabs={tabs} value={tab} onChange={setTab}>
             <div className="flex flex-col gap-2 px-4 py-3">
-              {tab === 'output' ? <Output node={node.id} /> : <Input node={node.id} />}
+              {tab === 'output' ? <Output node={id} /> : <Input node={id} />}
             </div>
           </Tabs>
         </div>
       )}
     </section>
   )
-}
+})

@@ -4,7 +4,7 @@ import { said, t } from '@/i18n'
 import { href } from '@/router'
 import { activityOf } from '@/steps/looks'
 import { Dialog, formatList, Loading, Notice, RelativeTime, ValueView } from '@/ui'
-import { useEditor } from '../editing/context'
+import { useDocument, useEditor } from '../editing/context'
 import { indexOf, titleOf } from '../graph/nodes'
 import { outputTopics, useTrials } from './state'
 import { whyStale } from './words'
@@ -31,7 +31,7 @@ export function Missing({ nodes }: { nodes: string[] }) {
 }
 
 function InLoop({ node }: { node: string }) {
-  const { parent } = indexOf(useEditor().nodes).get(node) ?? {}
+  const parent = useDocument(({ nodes }) => indexOf(nodes).get(node)?.parent !== undefined)
   return parent && <Aside>{t('This is the first round’s. A trial runs every round, and a pin holds for all.')}</Aside>
 }
 
