@@ -47,6 +47,8 @@ test.describe('on a Chinese system', () => {
     await expect(page.getByRole('status', { name: '状态' })).toHaveText('成功')
     expect(model.requests[0].system).toContain('你是一名撰稿人')
     expect(model.requests[0].text).toContain('主题：每周工作四天')
+    const calls = page.getByRole('columnheader', { name: '调用次数' })
+    expect((await calls.boundingBox())?.height, 'the heading takes one line').toBeLessThan(30)
     await select(page, 'article')
     await expect(page.getByText('它排在“列出好处”')).toBeVisible()
     // A model's words are its own, even where Troupe has the same.

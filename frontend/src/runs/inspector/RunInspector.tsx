@@ -152,7 +152,7 @@ function Assurances({ run }: { run: service.RunDetail }) {
 function UsageByRole({ roles }: { roles: service.RoleUsage[] }) {
   return (
     <Section title={t('Usage by role')}>
-      <table className="w-full text-right tabular-nums">
+      <table className="w-full text-right break-keep tabular-nums">
         <thead className="text-xs text-faint">
           <tr className="*:pb-1 *:font-normal *:not-first:pl-3">
             <th className="text-left">{t('Role')}</th>
