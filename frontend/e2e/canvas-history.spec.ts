@@ -87,3 +87,11 @@ test('a version can be given a name', async ({ page }) => {
   await openHistory(page)
   await expect(history(page).getByRole('definition')).toHaveText(['BeforeFirst', 'AfterSecond'])
 })
+
+test('a card in the history shows its reviewer and checks', async ({ page, troupe }) => {
+  const gated = { id: 'fix', kind: 'agent', prompt: 'Go.', checks: [{ run: 'true' }], review: { role: 'editor' } }
+  await troupe.importWorkflow({ ...first, nodes: [gated] })
+  await expect(card(page, 'fix')).toBeVisible()
+  await openHistory(page)
+  await expect(history(page).getByTestId('rf__node-fix')).toContainText(/editor.*1 check/)
+})

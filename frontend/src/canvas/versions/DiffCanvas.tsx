@@ -4,12 +4,12 @@ import { usePreferences } from '@/api'
 import { t } from '@/i18n'
 import { Board } from '../board/Board'
 import { CardFrame, LoopFrame, NoteFrame } from '../board/Card'
-import { RoleRow, TextRow } from '../board/CardRows'
+import { GateRow, RoleRow, TextRow } from '../board/CardRows'
 import { Elements, type FlowEdge, type FlowNode } from '../board/elements'
 import { useView } from '../board/useView'
 import { wirePath } from '../board/wirePath'
 import { useCast } from '../editing/context'
-import { indexOf } from '../graph/nodes'
+import { indexOf, isGated } from '../graph/nodes'
 import type { Document } from '../graph/types'
 import { exitsOf, takesWires } from '../graph/wires'
 import { callsModels, kindOf, summaryOf } from '../kinds'
@@ -38,6 +38,7 @@ function DiffNode({ data: { node }, selected, type }: NodeProps<FlowNode>) {
             <RoleRow name={node.role} color={role?.color} model={node.model ?? role?.model ?? defaultModel} />
           )}
           <TextRow {...summaryOf(node)} />
+          {isGated(node) && <GateRow node={node} />}
         </CardFrame>
       )}
       {mark && <MarkBadge mark={mark} className="absolute -top-4.5 right-3 h-7 px-2 text-[16px]" />}
