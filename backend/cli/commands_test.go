@@ -74,6 +74,7 @@ func TestBadInputNamesItsCause(t *testing.T) {
 func TestExportThenImportChangesNothing(t *testing.T) {
 	d := newDesk(t)
 	d.json(0, "import", d.flow("", agent("a", "poet"), code("b", "cat", "language: shell", after("a")))).has(want{"name": `"Sample"`, "warnings": `[]`})
+	d.mentions(d.troupe(2, "run", "Sampel").stderr.String(), "no file named Sampel", "did you mean Sample?")
 	d.mentions(d.troupe(0, "run", "Sample").stderr.String(), "imported", "commands")
 	d.mentions(d.troupe(0, "run", "Sample").stderr.String(), "!imported")
 

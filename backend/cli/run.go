@@ -43,7 +43,7 @@ func (a *app) run() *cobra.Command {
 		} else {
 			request.Workflow = args[0]
 			if err := a.acceptImported(args[0], &request.Accept); err != nil && service.ErrorOf(err).Code == service.NotFound {
-				return &service.Error{Code: service.NotFound, Message: "There is no file and no stored workflow named " + args[0] + "."}
+				return &service.Error{Code: service.NotFound, Message: "There is no file named " + args[0] + ". " + err.Error()}
 			} else if err != nil {
 				return err
 			}

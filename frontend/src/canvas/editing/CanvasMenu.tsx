@@ -8,6 +8,7 @@ import { t, useLanguage } from '@/i18n'
 import { cn, IconButton, MenuRow, popupStyle } from '@/ui'
 import { FarContext } from '../board/Card'
 import { useView, type View } from '../board/useView'
+import type { Node } from '../graph/types'
 import { canDisable } from '../kinds'
 import { trialActions } from '../trial/actions'
 import { useTrials } from '../trial/state'
@@ -19,6 +20,7 @@ import { useActedOn } from './useActions'
 
 const usable = (actions: Action[]) => actions.filter(({ disabled }) => disabled !== true)
 const trials = (editor: Editor): Action[] => (selectedNode(editor) ? Object.values(trialActions(editor)) : [])
+const disabling = (disable: Action, node?: Node) => (!node || canDisable(node) || node.disabled ? [disable] : [])
 
 /** What can be done to the selection or, with none, on the canvas, in groups. */
 function menuOf(editor: Editor, view: View): Action[][] {
@@ -32,7 +34,8 @@ function menuOf(editor: Editor, view: View): Action[][] {
       [all.tidy, all.fit],
     ]
   const own = selected.size === 1 ? [all.edit, all.add, all.connect] : [all.tidy, all.fitSelection]
-  const groups = [trials(editor), own, [all.cut, all.copy, all.paste, all.duplicate], [all.disable, all.remove]]
+  const last = [...disabling(all.disable, selectedNode(editor)), all.remove]
+  const groups = [trials(editor), own, [all.cut, all.copy, all.paste, all.duplicate], last]
   return groups.map(usable).filter((group) => group.length > 0)
 }
 
@@ -94,7 +97,7 @@ export const SelectionTools = memo(function SelectionTools() {
   const all = actionsOf(editor, view)
   const aligning = [all.alignLeft, all.alignCenters, all.alignRight, all.alignTop, all.alignMiddles, all.alignBottom]
   const actions = node
-    ? [...usable(trials(editor)).slice(0, 2), ...(canDisable(node) || node.disabled ? [all.disable] : [])]
+    ? [...usable(trials(editor)).slice(0, 2), ...disabling(all.disable, node)]
     : [...aligning, all.spaceAcross, all.spaceDown]
   const buttons = (
     <div
