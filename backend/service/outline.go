@@ -15,7 +15,7 @@ func saveWorkflow(db *store.Store, stored *store.Workflow) error {
 	doc := stored.Document
 	outline := store.Outline{Description: doc.Description, Inputs: doc.Inputs}
 	for _, node := range doc.Nodes {
-		if node.Kind == "schedule" || nodes.IsWebhook(&node) {
+		if firesByItself(&node) {
 			outline.Triggers = append(outline.Triggers, node)
 		}
 	}

@@ -54,8 +54,10 @@ func (s *Services) ReportInParts(id string, withOutputs bool) (RunDetail, iter.S
 	if !run.Status.Settled() {
 		report, err := s.Runs.Report(id)
 		return report.RunDetail, func(yield func(workflow.Step, error) bool) {
-			for i := 0; i < len(report.Steps) && yield(report.Steps[i], nil); i++ {
-				continue
+			for _, step := range report.Steps {
+				if !yield(step, nil) {
+					return
+				}
 			}
 		}, err
 	}

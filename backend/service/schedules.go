@@ -30,11 +30,13 @@ type pairing struct {
 	row  *store.Schedule
 }
 
+func firesByItself(node *workflow.Node) bool { return node.Kind == "schedule" || nodes.IsWebhook(node) }
+
 // pair matches nodes and rows by id, and those that are left in their order:
 // renaming or replacing a node carries its schedule over, where it could double or strand it.
 func pair(graph []workflow.Node, rows []store.Schedule) (pairs []pairing) {
 	for i := range graph {
-		if node := &graph[i]; node.Kind == "schedule" || nodes.IsWebhook(node) {
+		if node := &graph[i]; firesByItself(node) {
 			pairs = append(pairs, pairing{node: node})
 		}
 	}

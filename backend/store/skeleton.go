@@ -2,7 +2,7 @@ package store
 
 import "encoding/json"
 
-// Skeleton is the little of a node that says where its steps go. It takes a tenth of a node's memory.
+// Skeleton is the little of a node that says where its steps go.
 type Skeleton struct {
 	ID, Kind, Workflow string
 	Body               []Skeleton

@@ -62,7 +62,7 @@ func Define(all []Kind, tools []string) {
 
 // nodeLayout is the fields that all nodes have, with a kind's own among them.
 func nodeLayout(keys any, hasBody bool) *layout {
-	common := tagged(reflect.TypeFor[Node]())
+	common := slices.Clone(fieldsOf(reflect.TypeFor[Node]()))
 	if !hasBody {
 		common = slices.DeleteFunc(common, func(f field) bool { return f.key == "body" })
 	}
